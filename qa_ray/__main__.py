@@ -1,0 +1,3 @@
+from qa_ray.cli import main
+
+main()

@@ -1,0 +1,41 @@
+"""The pretrained models that adapters sit on, from the Hugging Face hub or a folder."""
+
+import hashlib
+from pathlib import Path
+
+from pydantic import BaseModel, ConfigDict
+
+from qa_ray.errors import ModelError
+
+_FILES = ["config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json", "special_tokens_map.json"]
+
+
+class Base(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    name: str  # on the hub, or a folder
+    revision: str | None = None  # the hub's commit, or the SHA-256 of the folder's weights
+
+    def fetch(self) -> tuple["Base", Path]:
+        """This model, pinned to the revision that was found, and the folder that holds it."""
+        folder = Path(self.name)
+        if not folder.is_dir():
+            folder = self._download()
+            return Base(name=self.name, revision=folder.name), folder
+        with (folder / "model.safetensors").open("rb") as weights:
+            revision = hashlib.file_digest(weights, "sha256").hexdigest()
+        if self.revision not in (None, revision):
+            raise ModelError(f"The base model in {folder} is not the one that the adapter was trained on.")
+        return Base(name=str(folder.resolve()), revision=revision), folder
+
+    def _download(self) -> Path:
+        from huggingface_hub import snapshot_download
+
+        try:
+            return Path(snapshot_download(self.name, revision=self.revision, allow_patterns=_FILES))
+        except Exception as error:  # the hub's, its HTTP client's and the disk's share no base class
+            raise ModelError(
+                f"Could not download {self.name} from huggingface.co ({type(error).__name__}). Connect to the "
+                "network and run `qa-ray download` once, or run it on another machine and copy its cache "
+                "folder to the one named by QA_RAY_CACHE."
+            ) from error

@@ -1,0 +1,83 @@
+"""CTranslate2, set up for the machine at hand.
+
+Each core runs its own share of a batch over shared weights, which is up to twice as fast as having the
+cores split every matrix product.
+"""
+
+import ctypes
+import logging
+import math
+import sysconfig
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cache
+from pathlib import Path
+
+import ctranslate2
+import numpy as np
+from numpy.typing import NDArray
+from safetensors.numpy import load_file
+
+from qa_ray.backends.tokens import Window
+
+HEAD = "head.safetensors"
+_BATCH_TOKENS = 1300  # larger batches fall out of a CPU's cache
+_CUBLAS = "libcublas.so.12"
+
+
+@cache
+def device() -> str:
+    """A GPU needs CUDA 12's cuBLAS, whose absence CTranslate2 would only report in mid-article."""
+    if not ctranslate2.get_cuda_device_count():
+        return "cpu"
+    from_pip = Path(sysconfig.get_path("purelib"), "nvidia", "cublas", "lib", _CUBLAS)
+    try:
+        ctypes.CDLL(str(from_pip) if from_pip.exists() else _CUBLAS, mode=ctypes.RTLD_GLOBAL)
+    except OSError:
+        logging.getLogger(__name__).warning("Using the CPU: the GPU needs %s, from qa-ray's `gpu` extra.", _CUBLAS)
+        return "cpu"
+    return "cuda"
+
+
+class Encoder:
+    """A transformer encoder under one linear layer."""
+
+    def __init__(self, folder: Path, threads: int) -> None:
+        self._model = ctranslate2.Encoder(str(folder), device(), inter_threads=threads, intra_threads=1)
+        self._pool = ThreadPoolExecutor(threads)
+        self._head = load_file(folder / HEAD)
+
+    def run(self, windows: Sequence[Window]) -> Iterator[NDArray[np.float32]]:
+        """[tokens, outputs] for each window."""
+        return self._pool.map(self._run, windows)
+
+    def _run(self, window: Window) -> NDArray[np.float32]:
+        states = self._model.forward_batch([window.ids]).last_hidden_state.to_device(ctranslate2.Device.cpu)
+        # Not `@`: BLAS would start threads of its own, and round differently with their number.
+        outputs: NDArray[np.float32] = np.einsum("th,oh->to", np.asarray(states)[0], self._head["weight"])
+        outputs += self._head["bias"]
+        return outputs
+
+
+class Translator:
+    """An encoder-decoder."""
+
+    def __init__(self, folder: Path, threads: int) -> None:
+        self._model = ctranslate2.Translator(str(folder), device(), inter_threads=threads, intra_threads=1)
+        self._threads = threads
+
+    def run(self, sources: Sequence[list[str]], beams: int, longest: int) -> list[list[tuple[list[str], float]]]:
+        """Each source's best `beams` outputs, with their mean log probabilities."""
+        if not sources:
+            return []
+        rounds = math.ceil(sum(map(len, sources)) / (_BATCH_TOKENS * self._threads))
+        results = self._model.translate_batch(
+            sources,
+            max_batch_size=math.ceil(len(sources) / (rounds * self._threads)),
+            beam_size=beams,
+            num_hypotheses=beams,
+            max_decoding_length=longest,
+            disable_unk=True,
+            return_scores=True,
+        )
+        return [list(zip(result.hypotheses, result.scores, strict=True)) for result in results]

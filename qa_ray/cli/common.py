@@ -1,0 +1,54 @@
+"""Options and output that the commands share."""
+
+import sys
+from collections.abc import Iterable
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+
+from qa_ray.errors import InputError
+from qa_ray.files import staged
+from qa_ray.formats.digests import one_line
+
+Preset = Annotated[str, typer.Option(metavar="NAME", help="A shipped set of models.")]
+ModelsFolder = Annotated[
+    Path | None,
+    typer.Option("--models", metavar="DIR", help="Your bundle, or folder of bundles, for the tasks they do."),
+]
+Threads = Annotated[int | None, typer.Option(min=1, metavar="N", help="Cores to use. [default: all, up to 8]")]
+
+
+def say(message: str) -> None:
+    print(one_line(message), file=sys.stderr)
+
+
+def progress(hidden: bool = False) -> Progress:
+    """A bar on standard error, if that is a terminal."""
+    console = Console(stderr=True)
+    columns = TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
+    disable = hidden or not console.is_terminal
+    return Progress(*columns, console=console, transient=True, redirect_stdout=False, disable=disable)
+
+
+def refuse_to_replace(output: Path | None, inputs: Iterable[Path]) -> None:
+    if output and output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
+        raise InputError(f"{output} is also an input. Choose another place for the output.")
+
+
+def write(pieces: Iterable[str], path: Path | None) -> None:
+    """To standard output, or to a file that appears only when it is whole."""
+    if path and (path.is_file() or not path.exists()):
+        with staged(path.resolve()) as draft:
+            _stream(pieces, draft)
+    else:
+        _stream(pieces, path or sys.stdout.fileno())  # a pipe or device cannot be replaced
+
+
+def _stream(pieces: Iterable[str], file: Path | int) -> None:
+    with open(file, "w", encoding="utf-8", errors="replace", closefd=isinstance(file, Path)) as stream:
+        for piece in pieces:
+            stream.write(piece)
+            stream.flush()

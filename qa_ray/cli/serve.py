@@ -1,0 +1,33 @@
+"""qa-ray serve, and qa-ray local"""
+
+import os
+from typing import Annotated
+
+import typer
+
+from qa_ray.cli.common import ModelsFolder, Preset, Threads, say
+
+
+def serve(
+    host: Annotated[str, typer.Option(help="Beyond loopback, QA_RAY_API_KEY must be set.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=1, max=65535, metavar="N")] = 8000,
+    address: Annotated[
+        str | None, typer.Option(envvar="RAY_ADDRESS", help="A Ray cluster to use, in place of a private one.")
+    ] = None,
+    preset: Preset = "default",
+    models: ModelsFolder = None,
+    threads: Threads = None,
+) -> None:
+    """Serve digests over HTTP until Ctrl-C."""
+    from qa_ray.backends.models import ModelSettings
+    from qa_ray.distributed.server import serve_forever
+
+    settings = ModelSettings(preset, models.absolute() if models else None, threads)
+    serve_forever(settings, host, port, address, say)
+
+
+def local(command: Annotated[list[str], typer.Argument(metavar="COMMAND...")]) -> None:
+    """Run one of Ray's commands so that Ray stays on loopback, needs a token and calls nobody."""
+    from qa_ray.distributed.cluster import private_environment
+
+    os.execvpe(command[0], command, os.environ | private_environment())

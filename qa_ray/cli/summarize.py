@@ -1,0 +1,65 @@
+"""qa-ray summarize"""
+
+import sys
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+import typer
+
+from qa_ray import limits
+from qa_ray.cli.common import ModelsFolder, Preset, Threads, progress, refuse_to_replace, say, write
+from qa_ray.cli.read_ahead import ready_batches
+from qa_ray.formats.articles import Record, read_articles
+from qa_ray.formats.digests import WRITERS
+from qa_ray.records import DEFAULT_PAIRS, Article, Digest
+
+if TYPE_CHECKING:
+    from qa_ray.summarize.pipeline import Pipeline
+
+Format = Literal["text", "json", "jsonl", "markdown"]
+
+
+def summarize(
+    inputs: Annotated[
+        list[str], typer.Argument(metavar="INPUT...", help="Text, JSON or JSON Lines files, folders, or - for stdin.")
+    ],
+    pairs: Annotated[int, typer.Option(min=1, max=limits.PAIRS, metavar="N", help="Pairs an article.")] = DEFAULT_PAIRS,
+    output_format: Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to write.")] = "text",
+    attention: Annotated[bool, typer.Option("--attention", help="Add the attention map to json and jsonl.")] = False,
+    output: Annotated[Path | None, typer.Option(dir_okay=False, metavar="PATH", help="Write to this file.")] = None,
+    preset: Preset = "default",
+    models: ModelsFolder = None,
+    threads: Threads = None,
+) -> None:
+    """Write a digest of each article, in order."""
+    from qa_ray.summarize.pipeline import Pipeline
+
+    if attention and output_format not in ("json", "jsonl"):
+        say("--attention shows only in --format json and jsonl.")
+    refuse_to_replace(output, map(Path, inputs))
+    records = read_articles(inputs)
+    pipeline = Pipeline.load(preset, models, threads)
+    failures = 0
+
+    def reported(digests: Iterable[Digest]) -> Iterator[Digest]:
+        nonlocal failures
+        with progress(hidden=output is None and sys.stdout.isatty()) as bar:
+            articles = bar.add_task("Articles", total=None)
+            for digest in digests:
+                if digest.error is not None:
+                    failures += 1
+                    say(f"{digest.id}: {digest.error}")
+                bar.advance(articles)
+                yield digest
+
+    write(WRITERS[output_format](reported(_digests(pipeline, records, pairs, attention))), output)
+    raise typer.Exit(1 if failures else 0)
+
+
+def _digests(pipeline: "Pipeline", records: Iterable[Record], pairs: int, attention: bool) -> Iterator[Digest]:
+    from qa_ray.summarize.pipeline import BATCH_ARTICLES
+
+    for batch in ready_batches(records, BATCH_ARTICLES):
+        made = pipeline.summarize_many([record for record in batch if isinstance(record, Article)], pairs, attention)
+        yield from (next(made) if isinstance(record, Article) else record for record in batch)

@@ -1,0 +1,65 @@
+"""Joining a user's Ray cluster, or starting a private one that calls nobody."""
+
+import logging
+import os
+import secrets
+import sys
+import sysconfig
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from filelock import FileLock
+
+from qa_ray.backends.cache import cache_folder
+from qa_ray.errors import QaRayError
+from qa_ray.files import staged
+
+
+def private_environment() -> dict[str, str]:
+    """The settings for a Ray on this machine alone. Ray reads some of them when it is imported."""
+    home = cache_folder() / "ray-home"
+    home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    # Without this file in its home, Ray's head asks the clouds' metadata addresses where it is.
+    (home / "ray_bootstrap_config.yaml").write_text("{}\n")
+    with FileLock(home / "token.lock"):
+        if not (token := home / "token").exists():
+            with staged(token) as draft:
+                draft.write_text(secrets.token_hex(32))
+    return {
+        "HOME": str(home),
+        # These would otherwise move with HOME.
+        "QA_RAY_CACHE": str(cache_folder()),
+        "XDG_CACHE_HOME": os.environ.get("XDG_CACHE_HOME") or str(Path.home() / ".cache"),
+        "PYTHONUSERBASE": sysconfig.get_config_var("userbase"),
+        "PATH": os.pathsep.join([sysconfig.get_path("scripts"), os.environ.get("PATH", os.defpath)]),
+        # Serve replicas listen on every interface, with only the token to guard them.
+        "RAY_AUTH_MODE": "token",
+        "RAY_AUTH_TOKEN_PATH": str(token),
+        "RAY_USAGE_STATS_ENABLED": "0",
+        "RAY_USAGE_STATS_REPORT_URL": "disabled",
+        "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # keeps the node on loopback, on Linux too
+        "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",
+        "GLOO_SOCKET_IFNAME": "lo0" if sys.platform == "darwin" else "lo",
+        "HF_HUB_DISABLE_TELEMETRY": "1",
+        "AWS_EC2_METADATA_DISABLED": "true",
+    }
+
+
+@contextmanager
+def ray_cluster(address: str | None) -> Iterator[None]:
+    """Connect to the cluster at `address`, or start a private one and stop it afterwards."""
+    if address is None:
+        if "ray" in sys.modules:
+            raise QaRayError("Ray was imported before its private settings could be applied.")
+        os.environ.update(private_environment())
+    import ray
+
+    try:
+        if address is None:
+            ray.init("local", include_dashboard=False, logging_level=logging.ERROR, log_to_driver=False)
+        else:
+            ray.init(address, logging_level=logging.ERROR)
+        yield
+    finally:
+        ray.shutdown()

@@ -1,0 +1,1 @@
+"""Predicting one field of reference digests, and scoring the predictions."""

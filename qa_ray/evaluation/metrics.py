@@ -1,0 +1,122 @@
+"""Figures from (reference, predicted) digests. docs/models.md says what each means."""
+
+import re
+from collections.abc import Iterable, Sequence
+from operator import attrgetter
+from statistics import fmean
+
+import numpy as np
+from rouge_score.rouge_scorer import RougeScorer
+from sacrebleu.metrics.bleu import BLEU
+from scipy.optimize import linear_sum_assignment
+from scipy.stats import mannwhitneyu
+
+from qa_ray.records import DEFAULT_PAIRS, Digest, Pair, Span
+from qa_ray.text import answer_words, word_f1
+
+Compared = Sequence[tuple[Digest, Digest]]
+Figures = dict[str, float]
+
+
+def pairs(compared: Compared) -> Figures:
+    hits: list[tuple[str, str]] = []
+    made: list[tuple[Pair, str]] = []
+    possible = 0
+    for reference, predicted in compared:
+        wanted, best = _distinct(reference.pairs), predicted.pairs[:DEFAULT_PAIRS]
+        hits += _matched_questions(wanted, best)
+        possible += min(DEFAULT_PAIRS, len(wanted))
+        made += [(pair, reference.text) for pair in best]
+    return {
+        "hit_rate": 100 * len(hits) / possible,
+        "pairs_per_article": len(made) / len(compared),
+        "verbatim": _percent(pair.span.of(text) == pair.answer for pair, text in made),
+        "grounded": _percent(_names_occur(pair, text) for pair, text in made),
+        "hit_question_rougeL": _rouge("rougeL", hits),
+    }
+
+
+def attention(compared: Compared) -> Figures:
+    areas = []
+    for reference, predicted in compared:
+        by_character = np.zeros(len(reference.text))
+        for start, end, weight in predicted.attention or ():
+            by_character[start:end] = weight
+        inside: list[float] = []
+        outside: list[float] = []
+        for word in (Span(*match.span()) for match in re.finditer(r"\S+", reference.text)):
+            side = inside if any(word.overlaps(pair.span) for pair in reference.pairs) else outside
+            side.append(by_character[word.start : word.end].max())
+        if inside and outside:  # ROC AUC is Mann and Whitney's U, scaled
+            areas.append(mannwhitneyu(inside, outside, method="asymptotic").statistic / (len(inside) * len(outside)))
+    return {"auc": fmean(areas or [0.5])}
+
+
+def questions(compared: Compared) -> Figures:
+    return _overlap(_field(compared, "question"))
+
+
+def labels(compared: Compared) -> Figures:
+    return _overlap(_field(compared, "label"))
+
+
+def answers(compared: Compared) -> Figures:
+    return {"f1": _percent(word_f1(*both) for both in _field(compared, "answer"))}
+
+
+def headlines(compared: Compared) -> Figures:
+    texts = [(reference.title or "", predicted.headline or "") for reference, predicted in compared]
+    return {kind: _rouge(kind, texts) for kind in ("rouge1", "rouge2", "rougeL")}
+
+
+def _percent(values: Iterable[float]) -> float:
+    return 100 * fmean(list(values) or [0])
+
+
+def _rouge(kind: str, texts: Sequence[tuple[str, str]]) -> float:
+    scorer = RougeScorer([kind], use_stemmer=True)
+    return _percent(scorer.score(wanted, made)[kind].fmeasure for wanted, made in texts)
+
+
+def _overlap(texts: Sequence[tuple[str, str]]) -> Figures:
+    wanted, made = zip(*texts, strict=True)
+    return {"bleu4": BLEU(lowercase=True).corpus_score(made, [wanted]).score, "rougeL": _rouge("rougeL", texts)}
+
+
+def _field(compared: Compared, name: str) -> list[tuple[str, str]]:
+    value = attrgetter(name)
+    return [
+        (value(wanted), value(made))
+        for reference, predicted in compared
+        for wanted, made in zip(reference.pairs, predicted.pairs, strict=True)
+    ]
+
+
+def _same_answer(one: Pair, other: Pair) -> bool:
+    return word_f1(one.answer, other.answer) >= 0.5
+
+
+def _distinct(found: Sequence[Pair]) -> list[Pair]:
+    distinct: list[Pair] = []
+    for pair in found:
+        if not any(_same_answer(pair, earlier) for earlier in distinct):
+            distinct.append(pair)
+    return distinct
+
+
+def _matched_questions(wanted: Sequence[Pair], made: Sequence[Pair]) -> list[tuple[str, str]]:
+    """The questions of the largest one-to-one matching of answers."""
+    same = np.array([_same_answer(one, other) for one in wanted for other in made]).reshape(len(wanted), len(made))
+    matching = zip(*linear_sum_assignment(same, maximize=True), strict=True)
+    return [(wanted[row].question, made[column].question) for row, column in matching if same[row, column]]
+
+
+def _names_occur(pair: Pair, text: str) -> bool:
+    """Deliberately not the pipeline's own rule, which would always agree with itself."""
+
+    def beginnings(words: str) -> set[str]:
+        return {word[:5].removesuffix("s") for word in answer_words(words)}
+
+    later_words = re.findall(r"\w+", pair.question)[1:] + re.findall(r"\w+", pair.label)[1:]
+    names = [word for word in later_words if len(word) > 1 and (word[0].isupper() or word[0].isdigit())]
+    return beginnings(" ".join(names)) <= beginnings(text) | beginnings(text.replace(".", ""))

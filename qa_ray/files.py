@@ -1,0 +1,20 @@
+"""Writing files and folders whole or not at all."""
+
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+
+@contextmanager
+def staged(destination: Path) -> Iterator[Path]:
+    """A path to write a file or folder at, which becomes `destination` if the block succeeds."""
+    destination.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=staging_prefix(destination), dir=destination.parent) as scratch:
+        draft = Path(scratch, destination.name)
+        yield draft
+        draft.replace(destination)
+
+
+def staging_prefix(destination: Path) -> str:
+    return f".{destination.name}.partial-"

@@ -1,0 +1,1 @@
+"""Articles and corpora in; digests out."""

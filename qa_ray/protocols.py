@@ -1,0 +1,50 @@
+"""What the steps ask of a model. A result never depends on the rest of its batch."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal, NamedTuple, Protocol
+
+from qa_ray.records import Span
+
+WritingTask = Literal["questions", "labels", "headlines"]
+Task = Literal["attention", "answers", WritingTask]
+
+
+class AttentionMap(NamedTuple):
+    words: list[Span]  # every word, with the chance that it lies in an answer
+    spans: list[Span]  # likely answers, which may overlap, with the chance that each is one exactly
+
+
+class Question(NamedTuple):
+    text: str
+    passage: str
+
+
+@dataclass(frozen=True)
+class Prompt:
+    task: WritingTask
+    text: str  # the passage to ask about, the question to label, or the opening to headline
+    answer: Span | None = None  # within `text`
+    story: str = ""  # what the article is about, where `text` may not say
+
+
+class Draft(NamedTuple):
+    text: str
+    score: float  # mean log probability of its tokens
+
+
+class AttentionMapper(Protocol):
+    def map(self, texts: Sequence[str]) -> list[AttentionMap]: ...
+
+
+class Reader(Protocol):
+    def read(self, questions: Sequence[Question]) -> list[list[Span]]:
+        """Each question's likeliest answers in its passage, best first.
+
+        What their scores leave of 1 is mostly the chance that there is no answer.
+        """
+
+
+class Generator(Protocol):
+    def generate(self, prompts: Sequence[Prompt], drafts: int = 1) -> list[list[Draft]]:
+        """Each prompt's best drafts, best first."""

@@ -1,0 +1,1 @@
+"""The learned steps, and the Pipeline that runs them in one process."""

@@ -1,0 +1,59 @@
+"""Why a question, a label or a headline may not be published. Each check gives its reason, or None."""
+
+import re
+from collections.abc import Iterable
+from itertools import pairwise
+
+from qa_ray.grounding import content_stems, terms, vocabulary
+from qa_ray.records import Pair
+from qa_ray.text import answer_words, word_f1
+
+INVENTED = "used words that the article lacks"
+MALFORMED = "were malformed"
+UNCLEAR = "made no sense without the article"
+GIVES_AWAY = "gave the answer away"
+REPEATS = "repeated another pair"
+NOT_FOUND_AGAIN = "were not answered by their span"
+
+_ASKS = re.compile(r"\b(?:what|which|who|whom|whose|when|where|why|how)\b", re.IGNORECASE)
+_PRONOUN = re.compile(r"\b(?:he|she|they|him|his|her|them|their|this (?!week|year|month|season)|these|I|my|we|our)\b")
+
+
+def wording_fault(written: str, text: str) -> str | None:
+    """What holds for everything that a model writes."""
+    if vocabulary(text).inventions(written):
+        return INVENTED
+    words = [term.lower() for term in terms(written)]
+    neighbours = list(pairwise(words))
+    stutters = len(set(neighbours)) < len(neighbours) or any(one == other for one, other in neighbours)
+    unclosed = written.count('"') % 2 or written.count("(") != written.count(")")
+    return MALFORMED if not words or stutters or unclosed or "[" in written or "]" in written else None
+
+
+def question_fault(question: str, answer: str, text: str) -> str | None:
+    if not question.endswith("?") or not _ASKS.search(question):
+        return MALFORMED
+    if fault := wording_fault(question, text):
+        return fault
+    asked, answered = content_stems(question), content_stems(answer)
+    pronoun = _PRONOUN.search(question)
+    if len(asked) < 2 or (pronoun and not content_stems(question[: pronoun.start()])):
+        return UNCLEAR
+    if len(answered & asked) > len(answered - asked) or _contains(question, answer):
+        return GIVES_AWAY
+    return None
+
+
+def repeat_fault(question: str, answer: str, kept: Iterable[Pair]) -> str | None:
+    asked = content_stems(question)
+    for pair in kept:
+        other = content_stems(pair.question)
+        alike = len(asked & other) / len(asked | other)
+        same_kind = answer_words(question)[:1] == answer_words(pair.question)[:1]
+        if word_f1(answer, pair.answer) >= 0.5 or (same_kind and alike >= 0.7):
+            return REPEATS
+    return None
+
+
+def _contains(whole: str, part: str) -> bool:
+    return f" {' '.join(answer_words(part))} " in f" {' '.join(answer_words(whole))} "

@@ -1,0 +1,12 @@
+"""One lesson for each network."""
+
+from qa_ray.training.examples import Lesson
+from qa_ray.training.lessons.proposer import ProposerLesson
+from qa_ray.training.lessons.reader import ReaderLesson
+from qa_ray.training.lessons.writer import WriterLesson
+
+LESSONS: dict[str, type[Lesson]] = {
+    "span-proposer": ProposerLesson,
+    "span-reader": ReaderLesson,
+    "writer": WriterLesson,
+}

@@ -1,0 +1,77 @@
+import pytest
+
+from qa_ray.grounding import Vocabulary
+from qa_ray.records import Pair, Span
+from qa_ray.summarize import checks
+from qa_ray.summarize.bounds import well_bounded
+
+
+@pytest.mark.parametrize(
+    ("written", "invented"),
+    [
+        ("Why is Port Averly replacing its ferries?", []),
+        ("Port Averly's ferry replacement date", []),
+        ("What did Ines Calloway say?", []),
+        ("Why is New Orleans replacing its ferries?", ["Orleans"]),
+        ("Orleans ferry cost", ["Orleans"]),
+        ("What will the 4 ferries cost in 2030?", ["4", "2030"]),
+        ("Why will four ferries cost $3.25?", ["four", "3.25"]),
+        ("Who is accused of the alleged fraud?", ["accused", "alleged", "fraud"]),
+        ("Why didn't the council vote?", ["not"]),
+    ],
+)
+def test_inventions(ferry, written, invented):
+    assert Vocabulary(ferry).inventions(written) == invented
+
+
+def test_accents_are_restored(ferry):
+    assert Vocabulary(ferry).respell("Ines Calloway's plan") == "Inés Calloway's plan"
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "fault"),
+    [
+        ("Who will build the new ferries?", "Halden Marine", None),
+        ("Why did Dmitri Osei say he voted against the plan?", "the fare increase", None),
+        ("Who will build the new ferries", "Halden Marine", checks.MALFORMED),
+        ("Who will build the ferries and build the ferries?", "Halden Marine", checks.MALFORMED),
+        ("Who will build the Boston ferries?", "Halden Marine", checks.INVENTED),
+        ("What did she say about the repairs?", "could no longer justify", checks.UNCLEAR),
+        ("Which Halden Marine shipyard will build the ferries?", "Halden Marine", checks.GIVES_AWAY),
+        ("How many passengers will the 450 ferries carry?", "450", checks.GIVES_AWAY),
+    ],
+)
+def test_question_faults(ferry, question, answer, fault):
+    assert checks.question_fault(question, answer, ferry) == fault
+
+
+@pytest.mark.parametrize(
+    ("question", "answer", "fault"),
+    [
+        ("Which shipyard won the work?", "by Halden Marine", checks.REPEATS),
+        ("Who is building the new ferries?", "a shipyard", checks.REPEATS),
+        ("Where will the new ferries be built?", "Tolbrook", None),
+    ],
+)
+def test_repeats(question, answer, fault):
+    kept = [Pair(question="Who will build the new ferries?", answer="Halden Marine", start=0, end=13)]
+    assert checks.repeat_fault(question, answer, kept) == fault
+
+
+@pytest.mark.parametrize(
+    ("proposed", "bounded"),
+    [
+        ("$84 million", "$84 million"),
+        ("$84", None),
+        ("Mayor Ada", None),
+        ("spent on the", None),
+        ("it", None),
+        ('called it "a disgrace', 'called it "a disgrace"'),
+        ('a disgrace" on Monday', '"a disgrace" on Monday'),
+        ("the bay (Kestrel", None),
+    ],
+)
+def test_answers_are_well_bounded(proposed, bounded):
+    text = 'Mayor Ada Quill called it "a disgrace" on Monday that $84 million was spent on the bay (Kestrel Bay).'
+    found = well_bounded(text, Span(text.index(proposed), text.index(proposed) + len(proposed)))
+    assert (found and found.of(text)) == bounded

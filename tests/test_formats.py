@@ -1,0 +1,100 @@
+import gzip
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from support import write_json_lines
+
+from qa_ray import Article, Digest, InputError, Pair
+from qa_ray.formats.articles import read_articles
+from qa_ray.formats.corpora import read_corpus
+from qa_ray.formats.digests import WRITERS
+
+RECORDS = [{"id": "a", "text": "Café one."}, {"id": "b", "text": "Two."}]
+LINES = "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in RECORDS)
+
+
+def read(path, content):
+    path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return list(read_articles([str(path)]))
+
+
+def written(kind, *digests):
+    return "".join(WRITERS[kind](digests))
+
+
+@pytest.mark.parametrize(
+    ("name", "content"),
+    [
+        ("a.jsonl", LINES),
+        ("A.JSONL", "\ufeff\r\n" + LINES.replace("\n", "\r\n\r\n")),
+        ("a.jsonl.gz", gzip.compress(LINES.encode())),
+        ("a.jsonl", LINES.replace('"text"', '"Content"').replace('"id"', '"ID"')),
+        ("a.json", LINES),
+        ("a.json", json.dumps(RECORDS, indent=2)),
+        ("no-suffix", "\n" + LINES),
+        ("no-suffix", json.dumps(RECORDS)),
+    ],
+    ids=range(8),
+)
+def test_ways_of_saving_the_same_articles(tmp_path, name, content):
+    assert read(tmp_path / name, content) == [Article(**record) for record in RECORDS]
+
+
+def test_text_keeps_its_line_ends_and_loses_its_byte_order_mark(tmp_path):
+    assert [article.text for article in read(tmp_path / "a.txt", "\ufeffOne.\r\nTwo.")] == ["One.\r\nTwo."]
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [("{oops", "JSON"), ("7", "object"), ('{"txt": "x"}', "txt"), ("[" * 100_000, "JSON"), ("x" * 5_000_100, "limit")],
+    ids=["syntax", "number", "field", "deep", "long"],
+)
+def test_a_bad_line_is_named_and_loses_no_other(tmp_path, line, cause):
+    first, second = LINES.splitlines()
+    one, bad, two = read(tmp_path / "a.jsonl", f"{first}\n{line}\n{second}")
+    assert (one.id, two.id) == ("a", "b")
+    assert bad.id.endswith("a.jsonl:2")
+    assert cause in bad.error
+
+
+def test_a_folder_is_read_in_order_without_hidden_files(tmp_path):
+    for name in ("b.txt", "a.md", ".c.txt", "d.png"):
+        (tmp_path / name).write_text(name)
+    assert [article.text for article in read_articles([str(tmp_path)])] == ["a.md", "b.txt"]
+
+
+@given(st.text(min_size=1).filter(str.strip), st.sampled_from(["json", "jsonl"]))
+def test_a_digest_survives_writing_and_reading(tmp_path_factory, text, kind):
+    digest = Digest(id=text, text=text, pairs=(Pair(question=text, answer=text, start=0, end=len(text)),))
+    path = tmp_path_factory.getbasetemp() / f"digest.{kind}"
+    path.write_text(written(kind, digest), encoding="utf-8")
+    assert read_corpus(path) == [digest]
+
+
+def test_article_text_stays_text_in_markdown_and_on_a_terminal():
+    text = "<script> [x](y) *z* \x1b[31m\n# heading"
+    digest = Digest(
+        text=text, pairs=(Pair(question="Q?", label="L", answer=text, snippet=text, start=0, end=len(text)),)
+    )
+    assert r"> \<script\> \[x\](y) \*z\* \[31m \# heading" in written("markdown", digest)
+    assert "\x1b" not in written("text", digest)
+
+
+def test_squad_is_read_as_digests(tmp_path):
+    asked = [
+        {"question": "Who won?", "answers": [{"text": "Ada", "answer_start": 0}]},
+        {"question": "Who lost?", "answers": []},
+    ]
+    path = tmp_path / "squad.json"
+    path.write_text(json.dumps({"data": [{"title": "T", "paragraphs": [{"context": "Ada won.", "qas": asked}]}]}))
+    (digest,) = read_corpus(path)
+    assert digest.pairs == (Pair(question="Who won?", answer="Ada", start=0, end=3),)
+    assert digest.unanswered == ("Who lost?",)
+
+
+def test_a_corpus_with_a_wrong_offset_is_refused_by_line(tmp_path):
+    wrong = {"text": "Ada won.", "pairs": [{"question": "Who?", "answer": "Ada", "start": 1, "end": 4}]}
+    with pytest.raises(InputError, match=r"line 2.*'Ada' is not at 1:4"):
+        read_corpus(write_json_lines(tmp_path / "a.jsonl", [{"text": "Fine."}, wrong]))

@@ -1,47 +1,23 @@
 """The rule on invention: what is written about an article uses its words, or neutral ones.
 
-No list of loaded words could be complete, so the list is of the words that are safe to add.
+No list of loaded words could be complete, so the lists are of the words that are safe to add.
 """
 
 import re
-from collections.abc import Iterator
 from functools import cached_property, lru_cache
-from importlib.resources import files
 
-import Stemmer
-
+from qa_ray.protocols import WritingTask
+from qa_ray.terms import FUNCTION_WORDS, roots, terms, word_list
 from qa_ray.text import WORD, plain
 
-# Numbers are compared whole, so that "3.5" grounds neither "3" nor "5.3".
-_TERM = re.compile(r"(?:\d+(?:[.,:]\d+)*|[A-Za-z])[A-Za-z0-9]*")
-_CLITIC = re.compile(r"(?<=[\w.])'(?:s|re|ve|ll|d|m)\b", re.IGNORECASE)
-_NEGATION = re.compile(r"\b(?:can't|cannot|won't)|n't\b", re.IGNORECASE)
-_ACRONYM = re.compile(r"\b(?:[A-Za-z]\.)+[A-Za-z]\b")
-
-
-def terms(text: str) -> list[str]:
-    """Words and numbers in a form to compare: "Muñoz's U.S.-made" has Munoz, US and made."""
-    text = _ACRONYM.sub(lambda match: match[0].replace(".", ""), plain(text))
-    return _TERM.findall(_NEGATION.sub(" not", _CLITIC.sub("", text)))
-
-
-@lru_cache(maxsize=50_000)
-def stem(term: str) -> str:
-    # A stemmer must not be shared between threads, and costs a microsecond to make.
-    return str(Stemmer.Stemmer("english", 0).stemWord(term.lower()))
-
-
-def _word_list(name: str) -> frozenset[str]:
-    listed = files("qa_ray").joinpath("wordlists", f"{name}.txt").read_text(encoding="utf-8")
-    return frozenset(re.sub(r"#.*", "", listed).split())
-
-
-FUNCTION_WORDS = _word_list("function")
-_NEUTRAL_STEMS = frozenset(map(stem, FUNCTION_WORDS | _word_list("neutral")))
-
-
-def content_stems(text: str) -> set[str]:
-    return {stem(term) for term in terms(text) if term.lower() not in FUNCTION_WORDS}
+_NEUTRAL = FUNCTION_WORDS | word_list("neutral")
+_MAY_ADD: dict[WritingTask, frozenset[str]] = {
+    "questions": _NEUTRAL,
+    "labels": _NEUTRAL,
+    "headlines": FUNCTION_WORDS | word_list("headline"),
+}
+_NOUN_ENDING = re.compile(r"(?:ment|ness|ation|ion|ure|al)s?$")  # "replacement", for "replace"
+_NAME_PAIR = re.compile(r"(?<=\s)([A-Z][a-z]+)(?= ([A-Z][a-z]+))")
 
 
 class Vocabulary:
@@ -49,32 +25,44 @@ class Vocabulary:
 
     def __init__(self, source: str) -> None:
         self._source = source
-        self._terms = {term.lower() for term in terms(source)}
-        self._stems = set(map(stem, self._terms))
+        self._in_order = terms(source)
+        distinct = set(self._in_order)
+        self._roots = {root for term in distinct for root in roots(term)}
+        self._names = {term.lower() for term in distinct if not term.islower() or term[0] in "$£€0123456789"}
+        if source.islower():
+            self._names = {term.lower() for term in distinct}
 
-    def inventions(self, written: str) -> list[str]:
+    def inventions(self, written: str, task: WritingTask) -> list[str]:
         """The names, numbers and other words of `written` that the source gives no ground for."""
-        return list(self._inventions(written))
+        found = [term for place, term in enumerate(terms(written)) if not self._grounds(term, place == 0, task)]
+        if found or task == "labels":  # a label may set any two names side by side
+            return found
+        return [" ".join(name) for name in _NAME_PAIR.findall(plain(written)) if not self._has_name(*name)]
+
+    def has_phrase(self, *words: str) -> bool:
+        return f" {' '.join(words).lower()} " in self._running_text
 
     def respell(self, written: str) -> str:
-        """Give words back the accents that they lost on their way into a model."""
+        """Give names back the accents that they lost on their way into a model."""
+        return re.sub(r"[A-Z][A-Za-z]+", lambda match: self._spellings.get(match[0], match[0]), written)
 
-        def spelling(match: re.Match[str]) -> str:
-            return self._spellings.get(match[0], match[0])
+    def _grounds(self, term: str, opens: bool, task: WritingTask) -> bool:
+        word = term.lower()
+        if not term[0].isalpha():
+            return word in self._names
+        if term[0].isupper() and not opens:
+            return not self._names.isdisjoint((word, word + "s", word.removesuffix("s")))
+        verb = _NOUN_ENDING.sub("", word)
+        forms = roots(word) | ({verb, verb + "e", verb + "ate"} if 3 < len(verb) < len(word) else set())
+        return not (forms.isdisjoint(self._roots) and roots(word).isdisjoint(_MAY_ADD[task]))
 
-        return re.sub(r"[A-Za-z]+", spelling, written)
+    def _has_name(self, first: str, second: str) -> bool:
+        """Are these parts of one name, as "President Quill" is of "President Ada B. Quill"?"""
+        return bool(re.search(rf" {first.lower()}s?(?: \w+){{0,3}} {second.lower()}s? ", self._running_text))
 
-    def _inventions(self, written: str) -> Iterator[str]:
-        for position, term in enumerate(terms(written)):
-            lower = term.lower()
-            if term[0].isdigit():
-                known = lower in self._terms
-            elif term[0].isupper() and position > 0:
-                known = not self._terms.isdisjoint((lower, lower + "s", lower.removesuffix("s")))
-            else:
-                known = stem(lower) in self._stems or stem(lower) in _NEUTRAL_STEMS
-            if not known:
-                yield term
+    @cached_property
+    def _running_text(self) -> str:
+        return f" {' '.join(self._in_order).lower()} "
 
     @cached_property
     def _spellings(self) -> dict[str, str]:

@@ -17,13 +17,15 @@ CONTEXT_WORDS = 25  # earlier sentences are added until this many words precede 
 _FULL_STOP = re.compile(r"""[.!?…:]["”’')\]]*\W{0,4}$""")
 _LONGEST_CAPTION = 400
 _APPEAL = re.compile(
-    r"\W*(?:sign up|subscribe|click here|follow (?:us|\w+ \w+ on)|read more|related:|watch:|photo:|image:"
-    r"|editor.s note|contributing:|copyright|©|(?:last )?updated:? (?:at |on )?(?:\d|\w+\.? \d))",
+    r"\W*(?:(?:sign up|subscribe|click here|follow (?:us|\w+ \w+ on)|read more|editor.s note)\b"
+    r"|(?:related|watch|photo|image|contributing):|copyright (?:©|\(c\)|\d)|©"
+    r"|(?:last )?updated\b.{0,30}\d:\d\d)",
     re.IGNORECASE,
 )
 _CREDIT = re.compile(
-    r"getty images|ap photo|image copyright|image caption|toggle caption|hide caption|photo by"
-    r"|all rights reserved|contributed to this (?:report|story|article)|opinions expressed",
+    r"(?:[(/|:]|via)\s*(?:getty images|ap photo|photo by|photo:)|getty images\W*$"
+    r"|image copyright|(?:image|toggle|hide) caption|all rights reserved"
+    r"|contributed to this (?:report|story|article)|opinions expressed",
     re.IGNORECASE,
 )
 

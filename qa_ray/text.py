@@ -22,9 +22,12 @@ _LINE = re.compile(r"\S[^\r\n]*")
 _BULLET = re.compile(r"[-*•#>]+\s")
 _WIDEST_WRAP = 120
 _OPENING_QUOTE = re.compile(r'(?<![^\s(\[])"')
-# sentencex ends a sentence at "5 p.m. Tuesday" and "the U.S. Senate".
-_FALSE_END = re.compile(r"(?:\b[ap]\.m|\b(?:[A-Z]\.)+[A-Z])\.$")
+# Where sentencex is known to end a sentence too soon.
+_TITLE = re.compile(r"\b(?:Ms|Mx|Atty|Cllr|Supt|Det|Insp|Msgr|Lt|Col|Sgt|Rev|Hon|Fr|Sr|vs|[A-Z])\.$")
+_TIME = re.compile(r"\b[ap]\.m\.$")
+_DAY_OR_ZONE = re.compile(r"\w+day\b|[A-Z]{2,4}\b|Eastern|Central|Pacific|[A-Z][a-z]+\.? \d|\(")
 _SURE_START = re.compile(r"[“(]|(?:The|A|An|He|She|It|They|We|I|But|And|In|On|This|That|There|His|Her)\b")
+_SENTENCE_PART = re.compile(r"\S+(?:\s+\S+){0,149}")  # a transcript may have no full stop at all
 _MARKUP = str.maketrans("<>[]{}|", "()()() ")
 
 
@@ -35,7 +38,8 @@ def words(text: str, within: Span | None = None) -> list[Span]:
 
 @lru_cache(maxsize=64)
 def sentences(text: str) -> tuple[Span, ...]:
-    return tuple(sentence for paragraph in paragraphs(text) for sentence in _split(text, paragraph))
+    found = (sentence for paragraph in paragraphs(text) for sentence in _split(text, paragraph))
+    return tuple(Span(*part.span()) for start, end, _ in found for part in _SENTENCE_PART.finditer(text, start, end))
 
 
 def index_at(spans: Sequence[Span], position: int) -> int:
@@ -64,6 +68,10 @@ def word_f1(one: str, other: str) -> float:
     return 2 * shared / (ours.total() + theirs.total()) if shared else 0.0
 
 
+def same_answer(one: str, other: str) -> bool:
+    return word_f1(one, other) >= 0.5
+
+
 def answer_words(text: str) -> list[str]:
     return [word for word in re.findall(r"\w+", text.lower()) if word not in ("a", "an", "the")]
 
@@ -75,6 +83,8 @@ def _fold(character: str) -> str:
     category = unicodedata.category(character)
     if category == "Cf":
         return ""
+    if category == "No":
+        return " " + anyascii(character)  # "10½" is not "101/2"
     return " " if category == "So" else anyascii(character)  # not an emoji's name
 
 
@@ -108,8 +118,16 @@ def _split(text: str, paragraph: Span) -> list[Span]:
         if sentence := piece.strip():
             start = paragraph.start + boundary["end_index"] - len(piece.lstrip())
             end = start + len(sentence)
-            if _FALSE_END.search(previous[-12:]) and not _SURE_START.match(sentence):
+            if previous and _runs_on(previous[-12:], sentence):
                 start = found.pop().start
             found.append(Span(start, end))
             previous = sentence
     return found
+
+
+def _runs_on(ending: str, following: str) -> bool:
+    if _TIME.search(ending):
+        return following[0].islower() or bool(_DAY_OR_ZONE.match(following))
+    if _TITLE.search(ending):
+        return not _SURE_START.match(following)
+    return following.split()[0].rstrip(",") in ("on", "and", "said", "in", "at", "to", "who", "of", "for", "told")

@@ -12,16 +12,33 @@ from qa_ray.summarize.bounds import well_bounded
         ("Why is Port Averly replacing its ferries?", []),
         ("Port Averly's ferry replacement date", []),
         ("What did Ines Calloway say?", []),
-        ("Why is New Orleans replacing its ferries?", ["Orleans"]),
+        ("Why is New Orleans replacing its ferries?", ["New", "Orleans"]),
         ("Orleans ferry cost", ["Orleans"]),
         ("What will the 4 ferries cost in 2030?", ["4", "2030"]),
-        ("Why will four ferries cost $3.25?", ["four", "3.25"]),
+        ("Why do the ferries cost £84 million, or 35%?", ["£84", "35%"]),
+        ("Was the informant responsible?", ["informant", "responsible"]),
+        ("What did Mayor Osei say?", ["Mayor Osei"]),
+        ("What did Mayor Calloway say about the Grant?", ["Grant"]),
+        ("Why will four ferries cost $3.25?", ["four", "$3.25"]),
         ("Who is accused of the alleged fraud?", ["accused", "alleged", "fraud"]),
         ("Why didn't the council vote?", ["not"]),
     ],
 )
 def test_inventions(ferry, written, invented):
-    assert Vocabulary(ferry).inventions(written) == invented
+    assert Vocabulary(ferry).inventions(written, "questions") == invented
+
+
+def test_a_headline_may_add_less_than_a_question(ferry):
+    assert Vocabulary(ferry).inventions("Calloway took money", "headlines") == ["took", "money"]
+
+
+def test_only_inflections_are_the_same_word():
+    source = Vocabulary("The executive won, and stopped the ferries.")
+    assert source.inventions("Who wins by stopping a ferry and is executed?", "questions") == ["executed"]
+
+
+def test_only_names_get_accents():
+    assert Vocabulary("Talks resumed à la carte over a résumé.").respell("a talks resume") == "a talks resume"
 
 
 def test_accents_are_restored(ferry):
@@ -63,15 +80,23 @@ def test_repeats(question, answer, fault):
     [
         ("$84 million", "$84 million"),
         ("$84", None),
-        ("Mayor Ada", None),
+        ("Judge Ada", None),
         ("spent on the", None),
         ("it", None),
+        ("May", "May"),
+        ("the U.S.", "the U.S."),
+        ("José", None),
+        ("John F", None),
+        ("20 degrees", "-20 degrees"),
+        ("500 crore", "₹500 crore"),
+        ("9 days", "up to 9 days"),
         ('called it "a disgrace', 'called it "a disgrace"'),
         ('a disgrace" on Monday', '"a disgrace" on Monday'),
         ("the bay (Kestrel", None),
     ],
 )
 def test_answers_are_well_bounded(proposed, bounded):
-    text = 'Mayor Ada Quill called it "a disgrace" on Monday that $84 million was spent on the bay (Kestrel Bay).'
+    text = 'Judge Ada Quill called it "a disgrace" on Monday that $84 million was spent on the bay (Kestrel Bay).'
+    text += " In May, José Muñoz and John F. Lake took ₹500 crore to the U.S. at -20 degrees for up to 9 days."
     found = well_bounded(text, Span(text.index(proposed), text.index(proposed) + len(proposed)))
     assert (found and found.of(text)) == bounded

@@ -61,6 +61,10 @@ def test_wrong_usage(options, cause):
     assert cause in done.stderr
 
 
+def test_the_output_may_not_become_its_folders_next_input(tmp_path):
+    assert run("summarize", tmp_path, "--format", "jsonl", "--output", tmp_path / "out.jsonl").returncode == 2
+
+
 def test_each_digest_is_written_before_the_next_line_is_sent(articles):
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen([*QA_RAY, "summarize", "-", "--format", "jsonl"], text=True, **pipes) as process:

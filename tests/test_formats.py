@@ -35,8 +35,10 @@ def written(kind, *digests):
         ("a.json", json.dumps(RECORDS, indent=2)),
         ("no-suffix", "\n" + LINES),
         ("no-suffix", json.dumps(RECORDS)),
+        ("a.json", "\n" + LINES),
+        ("a.jsonl", LINES.replace('"text"', '"text": "", "content"')),
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_ways_of_saving_the_same_articles(tmp_path, name, content):
     assert read(tmp_path / name, content) == [Article(**record) for record in RECORDS]
@@ -57,6 +59,27 @@ def test_a_bad_line_is_named_and_loses_no_other(tmp_path, line, cause):
     assert (one.id, two.id) == ("a", "b")
     assert bad.id.endswith("a.jsonl:2")
     assert cause in bad.error
+
+
+@pytest.mark.parametrize("name", ["a.json", "no-suffix"])
+def test_one_object_over_several_lines_or_a_broken_first_line(tmp_path, name):
+    assert read(tmp_path / name, '{"id": "b",\n "text": "Two."}') == [Article(id="b", text="Two.")]
+    bad, *good = read(tmp_path / name, '\n{"id": oops\n' + LINES)
+    assert bad.id.endswith(":2")
+    assert good == [Article(**record) for record in RECORDS]
+
+
+@pytest.mark.parametrize("source", ["", "Not a path but an article. " * 20])
+def test_an_argument_that_is_no_path_fails_alone(source):
+    (failed,) = read_articles([source])
+    assert failed.error
+
+
+@pytest.mark.parametrize("content", [b"null", b"{oops", b'{"data": 5}', b'{"text": 5}'])
+def test_a_corpus_that_is_not_one_is_refused(tmp_path, content):
+    (tmp_path / "a.json").write_bytes(content)
+    with pytest.raises(InputError, match=r"a\.json"):
+        read_corpus(tmp_path / "a.json")
 
 
 def test_a_folder_is_read_in_order_without_hidden_files(tmp_path):
@@ -96,5 +119,5 @@ def test_squad_is_read_as_digests(tmp_path):
 
 def test_a_corpus_with_a_wrong_offset_is_refused_by_line(tmp_path):
     wrong = {"text": "Ada won.", "pairs": [{"question": "Who?", "answer": "Ada", "start": 1, "end": 4}]}
-    with pytest.raises(InputError, match=r"line 2.*'Ada' is not at 1:4"):
+    with pytest.raises(InputError, match=r"jsonl:2: .*'Ada' is not at 1:4"):
         read_corpus(write_json_lines(tmp_path / "a.jsonl", [{"text": "Fine."}, wrong]))

@@ -22,7 +22,7 @@ def assert_well_formed(digest):
     assert digest.headline or digest.notes
     assert [pair.score for pair in digest.pairs] == sorted((pair.score for pair in digest.pairs), reverse=True)
     source = Vocabulary(digest.text)
-    assert not source.inventions(digest.headline or "")
+    assert not source.inventions(digest.headline or "", "headlines")
     for pair in digest.pairs:
         assert digest.text[pair.start : pair.end] == pair.answer
         assert pair.answer in pair.snippet
@@ -30,7 +30,7 @@ def assert_well_formed(digest):
         assert pair.question.endswith("?")
         assert pair.label
         assert 0 <= pair.score <= 1
-        assert not source.inventions(pair.question) + source.inventions(pair.label)
+        assert not source.inventions(pair.question, "questions") + source.inventions(pair.label, "labels")
 
 
 def wording(digest):

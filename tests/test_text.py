@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from qa_ray.prompts import headline_prompt, lead, question_prompt
+from qa_ray.prompts import headline_prompt, lead, prose, question_prompt
 from qa_ray.records import Digest, Span
 from qa_ray.text import plain, sentences, words
 
@@ -30,14 +30,34 @@ def span_of(part, text):
         "The vote is at 5 p.m. Tuesday in the hall.",
         "U.S. Steel and Acme Inc. said nothing.",
         '"Why now?" she asked.',
+        "He met Ms. Smith and Atty. Gen. Bo at 735 W. Mill Road.",
+        "Police met Rep. Al Lake, R-Calif. on Monday.",
     ],
 )
 def test_abbreviations_do_not_end_a_sentence(sentence):
     assert split(f"It rained. {sentence} Nobody came.") == ["It rained.", sentence, "Nobody came."]
 
 
-def test_a_sentence_may_end_with_an_abbreviation():
-    assert split("She left the U.S. He stayed.") == ["She left the U.S.", "He stayed."]
+@pytest.mark.parametrize("both", [["She left the U.S.", "He stayed."], ["It began at 5 p.m.", "Smith denied it."]])
+def test_a_sentence_may_end_with_an_abbreviation(both):
+    assert split(" ".join(both)) == both
+
+
+def test_text_without_full_stops_comes_in_parts():
+    assert [len(part.split()) for part in split("on and " * 200)] == [150, 150, 100]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Subscribers fell by a third.",
+        "Copyright holders sued.",
+        "Getty Images sued a rival.",
+        "Updated 2024 rules apply.",
+    ],
+)
+def test_news_is_not_taken_for_page_furniture(text):
+    assert prose(text) == sentences(text)
 
 
 def test_a_heading_on_its_own_line_is_no_part_of_the_next_sentence():

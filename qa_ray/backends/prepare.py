@@ -51,11 +51,11 @@ def prepare_one(bundle: Bundle) -> None:
 if __name__ == "__main__":
     quieten_transformers()
     warnings.filterwarnings("ignore", module="peft")  # about embeddings that flan-t5 never ties
-    try:
-        for argument in sys.argv[1:]:
+    for argument in sys.argv[1:]:
+        try:
             prepare_one(Bundle.open(Path(argument)))
-    except (QaRayError, OSError) as error:
-        print(error)
-        sys.exit(1)
-    except KeyboardInterrupt:
-        sys.exit(130)
+        except Exception as error:
+            print(error if isinstance(error, QaRayError) else f"Could not prepare {argument}: {error}")
+            sys.exit(1)
+        except KeyboardInterrupt:
+            sys.exit(130)

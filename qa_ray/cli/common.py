@@ -11,6 +11,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 
 from qa_ray.errors import InputError
 from qa_ray.files import staged
+from qa_ray.formats.articles import would_read
 from qa_ray.formats.digests import one_line
 
 Preset = Annotated[str, typer.Option(metavar="NAME", help="A shipped set of models.")]
@@ -33,9 +34,10 @@ def progress(hidden: bool = False) -> Progress:
     return Progress(*columns, console=console, transient=True, redirect_stdout=False, disable=disable)
 
 
-def refuse_to_replace(output: Path | None, inputs: Iterable[Path]) -> None:
-    if output and output.exists() and any(path.exists() and output.samefile(path) for path in inputs):
-        raise InputError(f"{output} is also an input. Choose another place for the output.")
+def refuse_to_replace(output: Path | None, inputs: Iterable[str]) -> None:
+    """An output must not overwrite an input, nor be read as one by the next run."""
+    if output and any(would_read(source, output) for source in inputs):
+        raise InputError(f"{output} is also an input, or would be next time. Choose another place for the output.")
 
 
 def write(pieces: Iterable[str], path: Path | None) -> None:

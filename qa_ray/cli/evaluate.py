@@ -27,7 +27,7 @@ def evaluate(
     from qa_ray.evaluation import tasks
     from qa_ray.formats.corpora import read_corpus
 
-    refuse_to_replace(predictions, [data])
+    refuse_to_replace(predictions, [str(data)])
     references, loaded = read_corpus(data), Models(ModelSettings(preset, models, threads))
     loaded.prepare()
     with progress() as bar:

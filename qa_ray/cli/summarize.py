@@ -37,7 +37,7 @@ def summarize(
 
     if attention and output_format not in ("json", "jsonl"):
         say("--attention shows only in --format json and jsonl.")
-    refuse_to_replace(output, map(Path, inputs))
+    refuse_to_replace(output, inputs)
     records = read_articles(inputs)
     pipeline = Pipeline.load(preset, models, threads)
     failures = 0

@@ -59,7 +59,8 @@ def build_api(
         """Write one article's digest."""
         digest = admit(Article(id=asked.id, title=asked.title, text=asked.text), asked.pairs, asked.attention)
         if digest.error is not None:
-            return _error(413 if len(asked.text) > limits.ARTICLE_CHARACTERS else 422, digest.error)
+            is_too_long = max(len(asked.text), len(asked.title or "")) > limits.ARTICLE_CHARACTERS
+            return _error(413 if is_too_long else 422, digest.error)
         digest = await summarize(digest)
         return _json(200, digest.to_dict()) if digest.error is None else _error(500, digest.error)
 

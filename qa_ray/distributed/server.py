@@ -8,7 +8,7 @@ from contextlib import suppress
 from qa_ray.backends.models import Models, ModelSettings
 from qa_ray.distributed.access import API_KEY, api_key, is_loopback
 from qa_ray.distributed.cluster import ray_cluster
-from qa_ray.errors import InputError
+from qa_ray.errors import InputError, QaRayError
 
 APPLICATION = "qa-ray"
 
@@ -31,12 +31,18 @@ def serve_forever(
 
         signal.signal(signal.SIGTERM, signal.default_int_handler)  # Ray has put its own in place
         quiet = {"log_level": "WARNING", "enable_access_log": False}
+        had_serve = bool(serve.status().proxies)  # whose host and port then stay as they are
         serve.start(http_options={"host": host, "port": port}, logging_config=quiet)
         try:
             serve.run(build_graph(settings), name=APPLICATION, logging_config=quiet)
-            say(f"Serving on http://{f'[{host}]' if ':' in host else host}:{port}. Ctrl-C stops it.")
+            where = (
+                "the cluster's Serve proxy" if had_serve else f"http://{f'[{host}]' if ':' in host else host}:{port}"
+            )
+            say(f"Serving on {where}. Ctrl-C stops it.")
             while True:
                 signal.pause()
+        except RuntimeError as error:
+            raise QaRayError(f"The graph did not start: {str(error).strip().splitlines()[-1]}") from error
         finally:
             if address is None:
                 serve.shutdown()  # type: ignore[no-untyped-call]

@@ -12,7 +12,7 @@ from scipy.optimize import linear_sum_assignment
 from scipy.stats import mannwhitneyu
 
 from qa_ray.records import DEFAULT_PAIRS, Digest, Pair, Span
-from qa_ray.text import answer_words, word_f1
+from qa_ray.text import answer_words, same_answer, word_f1
 
 Compared = Sequence[tuple[Digest, Digest]]
 Figures = dict[str, float]
@@ -92,21 +92,19 @@ def _field(compared: Compared, name: str) -> list[tuple[str, str]]:
     ]
 
 
-def _same_answer(one: Pair, other: Pair) -> bool:
-    return word_f1(one.answer, other.answer) >= 0.5
-
-
 def _distinct(found: Sequence[Pair]) -> list[Pair]:
     distinct: list[Pair] = []
     for pair in found:
-        if not any(_same_answer(pair, earlier) for earlier in distinct):
+        if not any(same_answer(pair.answer, earlier.answer) for earlier in distinct):
             distinct.append(pair)
     return distinct
 
 
 def _matched_questions(wanted: Sequence[Pair], made: Sequence[Pair]) -> list[tuple[str, str]]:
     """The questions of the largest one-to-one matching of answers."""
-    same = np.array([_same_answer(one, other) for one in wanted for other in made]).reshape(len(wanted), len(made))
+    same = np.array([same_answer(one.answer, other.answer) for one in wanted for other in made]).reshape(
+        len(wanted), len(made)
+    )
     matching = zip(*linear_sum_assignment(same, maximize=True), strict=True)
     return [(wanted[row].question, made[column].question) for row, column in matching if same[row, column]]
 

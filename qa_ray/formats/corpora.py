@@ -1,14 +1,14 @@
 """Data to train and evaluate on: digests, or SQuAD's JSON."""
 
 import json
-from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 from pydantic import TypeAdapter, ValidationError
 
 from qa_ray.errors import InputError, explain
-from qa_ray.formats.streams import kind_of, open_text
+from qa_ray.formats.json_values import json_values
+from qa_ray.formats.streams import READ_ERRORS, kind_of, open_text
 from qa_ray.records import Digest
 
 _DIGEST = TypeAdapter(Digest)
@@ -17,33 +17,34 @@ _DIGEST = TypeAdapter(Digest)
 def read_corpus(path: Path) -> list[Digest]:
     """Every digest of the file. One wrong record refuses it all, since it would bend a model or a score."""
     try:
-        digests = [_digest(record, place) for place, record in _records(path)]
-    except (OSError, EOFError, ValueError) as error:
+        with open_text(path) as stream:
+            values = list(json_values(stream, str(path), by_line=kind_of(path) != ".json"))
+    except READ_ERRORS as error:
         raise InputError(f"{path}: {error}") from error
+    digests = []
+    for place, value in values:
+        try:
+            if isinstance(value, InputError):
+                raise value
+            is_squad = isinstance(value, dict) and "data" in value
+            digests += map(_digest, _from_squad(value) if is_squad else [value])
+        except ValueError as error:
+            raise InputError(f"{place}: {error}") from error
     return [digest for digest in digests if digest.error is None]
 
 
-def _records(path: Path) -> Iterator[tuple[str, Any]]:
-    with open_text(path) as stream:
-        if kind_of(path) != ".json":
-            yield from ((f"line {n}", line) for n, line in enumerate(stream, 1) if line.strip())
-            return
-        content = json.load(stream)
-    if isinstance(content, dict):
-        content = _from_squad(content) if "data" in content else [content]
-    yield from ((f"record {n}", json.dumps(record)) for n, record in enumerate(content, 1))
-
-
-def _digest(record: str, place: str) -> Digest:
+def _digest(record: Any) -> Digest:
+    if isinstance(record, dict) and record.get("id") is not None:
+        record["id"] = str(record["id"])
     try:
-        digest = _DIGEST.validate_json(record)
+        digest = _DIGEST.validate_json(json.dumps(record))
     except ValidationError as error:
-        raise ValueError(f"{place}: {explain(error)}") from error
+        raise ValueError(explain(error)) from error
     if digest.error is None and not digest.text.strip():
-        raise ValueError(f"{place}: no text")
+        raise ValueError("no text")
     for pair in digest.pairs:
-        if not pair.answer or pair.start < 0 or pair.span.of(digest.text) != pair.answer:
-            raise ValueError(f"{place}: the answer {pair.answer!r} is not at {pair.start}:{pair.end} of the text")
+        if not 0 <= pair.start < pair.end <= len(digest.text) or pair.span.of(digest.text) != pair.answer:
+            raise ValueError(f"the answer {pair.answer!r} is not at {pair.start}:{pair.end} of the text")
     return digest
 
 

@@ -1,10 +1,12 @@
 """Files as text."""
 
 import gzip
+import zlib
 from pathlib import Path
 from typing import TextIO
 
 STANDARD_INPUT = Path("-")
+READ_ERRORS = (OSError, EOFError, zlib.error)
 
 
 def open_text(path: Path) -> TextIO:

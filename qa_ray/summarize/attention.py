@@ -11,7 +11,7 @@ from qa_ray.protocols import AttentionMap
 from qa_ray.records import Digest, Span
 from qa_ray.summarize.bounds import well_bounded
 from qa_ray.summarize.step import Step
-from qa_ray.text import index_at, sentence_around, sentences, word_f1
+from qa_ray.text import index_at, same_answer, sentence_around, sentences
 
 CANDIDATES_PER_PAIR = 4
 SPARE_CANDIDATES = 4
@@ -69,7 +69,7 @@ def _pooled(text: str, spans: list[Span]) -> Iterator[Span]:
     left = sorted(spans, key=lambda span: -span.score)
     while left:
         if best := well_bounded(text, left[0]):
-            alike = [s for s in left if s.overlaps(best) and word_f1(s.of(text), best.of(text)) >= 0.5]
+            alike = [s for s in left if s.overlaps(best) and same_answer(s.of(text), best.of(text))]
             yield best._replace(score=min(1.0, sum(span.score for span in alike)))
             left = [span for span in left if not span.overlaps(best)]
         else:

@@ -2,37 +2,42 @@
 
 import re
 
-from qa_ray.grounding import content_stems
 from qa_ray.records import Span
+from qa_ray.terms import content_stems
+from qa_ray.text import plain, sentence_around
 
 _DANGLING_END = re.compile(r"\b(?:a|an|the|of|and|or|but|to|for|with|by|from|at|as|that|their|its|is|was|than)$")
 _DANGLING_START = re.compile(r"(?:and|or|but|of|which|who|than)\s")
-_NAME_END = re.compile(r"\b[A-Z][a-z]+\s{1,3}$")
-_NAME_START = re.compile(r"\s{1,3}(?!(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day)[A-Z][a-z]")
-_UNIT = re.compile(r"\s+(?:thousand|million|billion|trillion|percent|per cent)\b")
+_ENDS_IN_NAME = re.compile(r"\b[A-Z](?:[\w'-]*|\.)$")
+_GOES_ON_AS_NAME = re.compile(r"(?: |(?<=\b[A-Z])\. )(?!(?:Mon|Tues|Wednes|Thurs|Fri|Satur|Sun)day|I\b)[A-Z]")
+_UNIT = re.compile(r" (?:thousand|million|billion|trillion|percent|per cent)\b")
+# What changes a figure's meaning if it is cut off: "-20", ".5", "₹500", "more than 9".
+_FIGURE_PREFIX = re.compile(
+    r"(?:(?<![^\s(])[-−+.]|[\u20a0-\u20bf]|\b(?:(?:more|less|fewer)\s+than|at\s+least|up\s+to|nearly|almost)\s+)$",
+    re.IGNORECASE,
+)
 _CLOSER = re.compile(r"""[,.!?]?["”)\]]""")
 
 
 def well_bounded(text: str, span: Span) -> Span | None:
-    """The span, widened to close its quotes and brackets, or None if it cuts a phrase, name or number."""
-    answer, after = span.of(text), text[span.end : span.end + 16]
+    """The span, widened to keep a figure whole and close its quotes, or None if it cuts a phrase or name."""
+    start, end, _ = span
+    answer, after = plain(span.of(text)), plain(text[end : min(end + 16, sentence_around(text, span).end)])
     if not content_stems(answer) or _DANGLING_END.search(answer) or _DANGLING_START.match(answer):
         return None
-    if _UNIT.match(after) or (_NAME_END.search(answer + " ") and _NAME_START.match(after) and "\n\n" not in after[:3]):
+    if _UNIT.match(after) or (_ENDS_IN_NAME.search(answer) and _GOES_ON_AS_NAME.match(answer + after, len(answer))):
         return None
-    starts = [span.start, span.start - 1] if text[span.start - 1 : span.start] in tuple('"“([') else [span.start]
-    ends = [span.end, span.end + closer.end()] if (closer := _CLOSER.match(after)) else [span.end]
+    if re.match(r"[$£€]?\d", answer) and (prefix := _FIGURE_PREFIX.search(text, max(0, start - 16), start)):
+        start = prefix.start()
+    starts = [start, start - 1] if text[start - 1 : start] in tuple('"“([') else [start]
+    ends = [end, closer.end()] if (closer := _CLOSER.match(text, end)) else [end]
     return next((Span(s, e, span.score) for s in starts for e in ends if _is_balanced(text[s:e])), None)
 
 
 def _is_balanced(answer: str) -> bool:
-    open_marks: list[str] = []
+    depth = 0
     for mark in re.finditer(r'["“”()\[\]]', answer):
         opens = mark[0] in "“([" or (mark[0] == '"' and answer[mark.start() - 1 : mark.start()].strip() in ("", "("))
-        if opens:
-            open_marks.append(mark[0])
-        elif not open_marks:
+        if (depth := depth + (1 if opens else -1)) < 0:
             return False
-        else:
-            open_marks.pop()
-    return not open_marks
+    return depth == 0

@@ -1,12 +1,15 @@
 """Why a question, a label or a headline may not be published. Each check gives its reason, or None."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from itertools import pairwise
 
-from qa_ray.grounding import content_stems, terms, vocabulary
+from qa_ray.grounding import vocabulary
+from qa_ray.protocols import WritingTask
 from qa_ray.records import Pair
-from qa_ray.text import answer_words, word_f1
+from qa_ray.terms import content_stems, terms
+from qa_ray.text import answer_words, same_answer
 
 INVENTED = "used words that the article lacks"
 MALFORMED = "were malformed"
@@ -19,13 +22,16 @@ _ASKS = re.compile(r"\b(?:what|which|who|whom|whose|when|where|why|how)\b", re.I
 _PRONOUN = re.compile(r"\b(?:he|she|they|him|his|her|them|their|this (?!week|year|month|season)|these|I|my|we|our)\b")
 
 
-def wording_fault(written: str, text: str) -> str | None:
+def wording_fault(written: str, task: WritingTask, text: str) -> str | None:
     """What holds for everything that a model writes."""
-    if vocabulary(text).inventions(written):
+    source = vocabulary(text)
+    if source.inventions(written, task):
         return INVENTED
-    words = [term.lower() for term in terms(written)]
-    neighbours = list(pairwise(words))
-    stutters = len(set(neighbours)) < len(neighbours) or any(one == other for one, other in neighbours)
+    words = terms(written)
+    stutters = any(
+        (one == other or (times > 1 and one.islower())) and not (one == other and source.has_phrase(one, other))
+        for (one, other), times in Counter(pairwise(words)).items()
+    )
     unclosed = written.count('"') % 2 or written.count("(") != written.count(")")
     return MALFORMED if not words or stutters or unclosed or "[" in written or "]" in written else None
 
@@ -33,7 +39,7 @@ def wording_fault(written: str, text: str) -> str | None:
 def question_fault(question: str, answer: str, text: str) -> str | None:
     if not question.endswith("?") or not _ASKS.search(question):
         return MALFORMED
-    if fault := wording_fault(question, text):
+    if fault := wording_fault(question, "questions", text):
         return fault
     asked, answered = content_stems(question), content_stems(answer)
     pronoun = _PRONOUN.search(question)
@@ -50,7 +56,7 @@ def repeat_fault(question: str, answer: str, kept: Iterable[Pair]) -> str | None
         other = content_stems(pair.question)
         alike = len(asked & other) / len(asked | other)
         same_kind = answer_words(question)[:1] == answer_words(pair.question)[:1]
-        if word_f1(answer, pair.answer) >= 0.5 or (same_kind and alike >= 0.7):
+        if same_answer(answer, pair.answer) or (same_kind and alike >= 0.7):
             return REPEATS
     return None
 

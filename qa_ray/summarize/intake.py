@@ -4,9 +4,9 @@ import re
 
 from qa_ray import limits
 from qa_ray.errors import InputError
-from qa_ray.grounding import FUNCTION_WORDS
 from qa_ray.language import foreign_language
 from qa_ray.records import Article, Digest
+from qa_ray.terms import FUNCTION_WORDS
 
 _FEWEST_WORDS = 8
 _FEWEST_FUNCTION_WORDS = 0.08  # as a share; news has about 0.4
@@ -21,7 +21,7 @@ def check_pairs(pairs: int) -> None:
 
 def admit(article: Article, pairs: int, attention: bool) -> Digest:
     """A digest for the steps to fill. They pass over one that wants no pairs."""
-    if error := refusal(article):
+    if error := _why_no_article(article):
         return Digest(id=article.id, error=error)
     note = _why_unreadable(article.text)
     return Digest(
@@ -35,9 +35,9 @@ def admit(article: Article, pairs: int, attention: bool) -> Digest:
     )
 
 
-def refusal(article: Article) -> str | None:
-    """Why this is no article at all, if it is not."""
-    fields = {"text": article.text, "title": article.title or "", "url": article.url or ""}
+def _why_no_article(article: Article) -> str | None:
+    optional = {"title": article.title, "url": article.url}
+    fields = {"text": article.text} | {name: value for name, value in optional.items() if value is not None}
     for name, value in fields.items():
         if not isinstance(value, str):
             return f"The {name} must be a string, not {type(value).__name__}."

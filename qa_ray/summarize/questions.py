@@ -12,44 +12,68 @@ from qa_ray.protocols import Draft, Generator, Question
 from qa_ray.records import Digest, Pair, Span
 from qa_ray.summarize import checks
 from qa_ray.summarize.step import Step
-from qa_ray.text import sentence_around, word_f1
+from qa_ray.text import same_answer, sentence_around
 
-LOWEST_SCORE = 0.5
+_LEAST_AGREEMENT = 0.5  # of the reader's probability, on answers like the span
+_SMALLEST_ROUND = 6  # a round costs about the same for any fewer questions
+
+
+@dataclass
+class _Attempt:
+    digest: Digest
+    span: Span
+    draft: Draft
+    fault: str | None = None
+    agreement: float = 0.0
+
+    @property
+    def answer(self) -> str:
+        return self.span.of(self.digest.text)
+
+    def pair(self) -> Pair:
+        return Pair(
+            question=self.draft.text,
+            answer=self.answer,
+            start=self.span.start,
+            end=self.span.end,
+            snippet=sentence_around(self.digest.text, self.span).of(self.digest.text),
+            score=round(self.agreement, 3),
+        )
 
 
 @dataclass
 class _Search:
-    """One article's search for pairs."""
+    """One article's search for pairs. It judges spans strictly in order, so spare attempts change nothing."""
 
     digest: Digest
     untried: deque[Span]
     kept: list[Pair] = field(default_factory=list)
     dropped: Counter[str] = field(default_factory=Counter)
 
-    def next_spans(self) -> list[Span]:
-        missing = self.digest.pairs_wanted - len(self.kept)
-        return [self.untried.popleft() for _ in range(min(missing, len(self.untried)))]
+    @property
+    def missing(self) -> int:
+        return self.digest.pairs_wanted - len(self.kept)
+
+    def next_spans(self, spare: int) -> list[Span]:
+        return [self.untried.popleft() for _ in range(min(self.missing + spare, len(self.untried)))]
+
+    def judge(self, attempt: _Attempt) -> None:
+        if not self.missing:
+            return
+        if fault := attempt.fault or checks.repeat_fault(attempt.draft.text, attempt.answer, self.kept):
+            self.dropped[fault] += 1
+        else:
+            self.kept.append(attempt.pair())
 
     def result(self) -> Digest:
         digest = replace(self.digest, pairs=tuple(sorted(self.kept, key=lambda pair: -pair.score)), candidates=())
-        if len(self.kept) == digest.pairs_wanted:
+        if not self.missing:
             return digest
         tried = len(self.kept) + self.dropped.total()
         why = f"the article offered {tried or 'no'} likely answer{'' if tried == 1 else 's'}"
         if self.dropped:
             why += ". Questions dropped: " + "; ".join(f"{n} that {fault}" for fault, n in self.dropped.most_common())
         return digest.noting(f"{len(self.kept)} of {digest.pairs_wanted} pairs: {why}.")
-
-
-@dataclass(frozen=True)
-class _Attempt:
-    search: _Search
-    span: Span
-    draft: Draft
-
-    @property
-    def answer(self) -> str:
-        return self.span.of(self.search.digest.text)
 
 
 class QuestionStep(Step):
@@ -59,37 +83,32 @@ class QuestionStep(Step):
 
     def run(self, digests: list[Digest]) -> list[Digest]:
         searches = [_Search(digest, deque(digest.candidates)) for digest in digests]
-        # Each round tries only as many spans as are still missing, since a question is the costly part.
-        while todo := [(search, span) for search in searches for span in search.next_spans()]:
-            drafts = ask(self._generator, [(search.digest, span) for search, span in todo])
-            attempts = [_Attempt(search, span, draft) for (search, span), draft in zip(todo, drafts, strict=True)]
-            self._read_back([attempt for attempt in attempts if _is_well_written(attempt)])
+        # Questions are the costly part, so each round tries little more than the spans still missing.
+        while unfinished := [search for search in searches if search.missing and search.untried]:
+            room = max(0, _SMALLEST_ROUND - sum(search.missing for search in unfinished))
+            spare = math.ceil(room / len(unfinished))
+            todo = [(search, span) for search in unfinished for span in search.next_spans(spare)]
+            attempts = self._attempt([(search.digest, span) for search, span in todo])
+            for (search, _), attempt in zip(todo, attempts, strict=True):
+                search.judge(attempt)
         return [search.result() for search in searches]
 
+    def _attempt(self, spans: list[tuple[Digest, Span]]) -> list[_Attempt]:
+        attempts = [_Attempt(*asked, draft) for asked, draft in zip(spans, ask(self._generator, spans), strict=True)]
+        for attempt in attempts:
+            attempt.fault = checks.question_fault(attempt.draft.text, attempt.answer, attempt.digest.text)
+        self._read_back([attempt for attempt in attempts if not attempt.fault])
+        return attempts
+
     def _read_back(self, attempts: list[_Attempt]) -> None:
-        questions = [
-            Question(attempt.draft.text, evidence(attempt.search.digest, attempt.span)[0]) for attempt in attempts
-        ]
-        for attempt, question, found in zip(attempts, questions, self._reader.read(questions), strict=True):
-            search, (start, end, _), text = attempt.search, attempt.span, attempt.search.digest.text
-            agreement = sum(span.score for span in found if word_f1(span.of(question.passage), attempt.answer) >= 0.5)
-            score = _chance_sound(agreement, attempt)
-            if score < LOWEST_SCORE or agreement < 0.5:
-                search.dropped[checks.NOT_FOUND_AGAIN] += 1
-            elif fault := checks.repeat_fault(question.text, attempt.answer, search.kept):
-                search.dropped[fault] += 1
-            else:
-                snippet = sentence_around(text, attempt.span).of(text)
-                search.kept.append(
-                    Pair(
-                        question=question.text,
-                        answer=attempt.answer,
-                        start=start,
-                        end=end,
-                        snippet=snippet,
-                        score=score,
-                    )
-                )
+        passages = [evidence(attempt.digest, attempt.span) for attempt in attempts]
+        questions = [Question(a.draft.text, passage) for a, (passage, _) in zip(attempts, passages, strict=True)]
+        for attempt, (passage, place), found in zip(attempts, passages, self._reader.read(questions), strict=True):
+            # The same words elsewhere do not count: the snippet must be the sentence that answers.
+            here = (span for span in found if span.overlaps(place))
+            attempt.agreement = sum(span.score for span in here if same_answer(span.of(passage), attempt.answer))
+            if attempt.agreement < _LEAST_AGREEMENT:
+                attempt.fault = checks.NOT_FOUND_AGAIN
 
 
 def ask(generator: Generator, spans: Sequence[tuple[Digest, Span]]) -> list[Draft]:
@@ -100,14 +119,3 @@ def ask(generator: Generator, spans: Sequence[tuple[Digest, Span]]) -> list[Draf
         draft._replace(text=vocabulary(digest.text).respell(draft.text))
         for (digest, _), draft in zip(spans, best, strict=True)
     ]
-
-
-def _is_well_written(attempt: _Attempt) -> bool:
-    fault = checks.question_fault(attempt.draft.text, attempt.answer, attempt.search.digest.text)
-    if fault:
-        attempt.search.dropped[fault] += 1
-    return fault is None
-
-
-def _chance_sound(agreement: float, attempt: _Attempt) -> float:
-    return round(agreement, 3)

@@ -1,20 +1,19 @@
 """Step 4: a label for each pair, and a headline."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 from qa_ray.backends.models import Models
-from qa_ray.grounding import FUNCTION_WORDS, terms, vocabulary
+from qa_ray.grounding import vocabulary
 from qa_ray.prompts import headline_prompt, label_prompt
 from qa_ray.protocols import Generator, Prompt
 from qa_ray.records import Digest
 from qa_ray.summarize import checks
 from qa_ray.summarize.step import Step
+from qa_ray.terms import is_function_word
 from qa_ray.text import WORD
 
 _SECOND_TRY_DRAFTS = 4
-
-Check = Callable[[str, Prompt, Digest], str | None]
 
 
 class SummarizerStep(Step):
@@ -28,14 +27,14 @@ class SummarizerStep(Step):
 
 def with_labels(generator: Generator, digests: Sequence[Digest]) -> list[Digest]:
     asked = [(digest, label_prompt(pair.question)) for digest in digests for pair in digest.pairs]
-    written = _write(generator, asked, lambda label, _, digest: checks.wording_fault(label, digest.text))
+    written = _write(generator, asked)
     labels = (label or _key_words(prompt.text) for label, (_, prompt) in zip(written, asked, strict=True))
     return [replace(d, pairs=tuple(replace(pair, label=next(labels)) for pair in d.pairs)) for d in digests]
 
 
 def with_headlines(generator: Generator, digests: Sequence[Digest]) -> list[Digest]:
     asked = [(digest, headline_prompt(digest.text)) for digest in digests]
-    written = _write(generator, asked, lambda headline, _, digest: checks.wording_fault(headline, digest.text))
+    written = _write(generator, asked)
     return [
         replace(digest, headline=headline)
         if headline
@@ -44,7 +43,7 @@ def with_headlines(generator: Generator, digests: Sequence[Digest]) -> list[Dige
     ]
 
 
-def _write(generator: Generator, asked: list[tuple[Digest, Prompt]], check: Check) -> list[str | None]:
+def _write(generator: Generator, asked: list[tuple[Digest, Prompt]]) -> list[str | None]:
     """For each prompt, its first draft that passes. A beam search is paid for only where greedy fails."""
     written: list[str | None] = [None] * len(asked)
     for drafts in (1, _SECOND_TRY_DRAFTS):
@@ -52,10 +51,13 @@ def _write(generator: Generator, asked: list[tuple[Digest, Prompt]], check: Chec
         for index, found in zip(todo, generator.generate([asked[index][1] for index in todo], drafts), strict=True):
             digest, prompt = asked[index]
             texts = (vocabulary(digest.text).respell(draft.text) for draft in found)
-            written[index] = next((text for text in texts if not check(text, prompt, digest)), None)
+            written[index] = next(
+                (text for text in texts if not checks.wording_fault(text, prompt.task, digest.text)), None
+            )
     return written
 
 
 def _key_words(question: str) -> str:
     """A label that cannot invent: the question without its grammar."""
-    return " ".join(w for w in WORD.findall(question) if w.isupper() or "".join(terms(w)).lower() not in FUNCTION_WORDS)
+    words = enumerate(WORD.findall(question))
+    return " ".join(word for place, word in words if not is_function_word(word, opens=place == 0))

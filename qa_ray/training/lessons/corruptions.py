@@ -6,8 +6,8 @@ Each borrows from the passage, so that the reader cannot tell by an unfamiliar w
 import random
 import re
 
-from qa_ray.grounding import FUNCTION_WORDS, content_stems
 from qa_ray.records import Digest, Pair
+from qa_ray.terms import FUNCTION_WORDS, content_stems
 
 _NAME = re.compile(r"(?<=[a-z,] )(?!\w+day\b)[A-Z][\w-]+(?: [A-Z][\w-]+)*")
 _PLURAL = re.compile(r"(?<= )[a-z]{3,}[^\Wsu]s\b")

@@ -7,11 +7,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from qa_ray.backends.writer import LONGEST_OUTPUT, WriterInputs
-from qa_ray.grounding import Vocabulary, terms
+from qa_ray.grounding import Vocabulary
 from qa_ray.nn.pretrained import IGNORED
 from qa_ray.prompts import headline_prompt, label_prompt, question_prompt
 from qa_ray.protocols import Prompt
 from qa_ray.records import Digest
+from qa_ray.terms import terms
 from qa_ray.text import plain
 from qa_ray.training.examples import Batch, Example, inputs, padded
 
@@ -25,7 +26,7 @@ class WriterLesson:
 
     def examples(self, digest: Digest) -> Iterator[Example]:
         for prompt, target in _prompts(digest):
-            faithful = not Vocabulary(f"{prompt.story} {prompt.text}").inventions(target)
+            faithful = not Vocabulary(f"{prompt.story} {prompt.text}").inventions(target, prompt.task)
             if prompt.task == "headlines":
                 faithful = faithful and not _NOT_A_STATEMENT.search(plain(target))
             if len(written := self._inputs.target(target)) <= LONGEST_OUTPUT:

@@ -1,0 +1,65 @@
+"""The values in JSON or JSON Lines, each with its place."""
+
+import io
+import json
+from collections.abc import Iterable, Iterator
+from itertools import chain
+from typing import Any, TextIO
+
+from qa_ray import limits
+from qa_ray.errors import InputError
+
+Placed = tuple[str, Any]  # the value is an InputError where there is none to be had
+
+
+def json_values(stream: TextIO, name: str, by_line: bool, start: str = "") -> Iterator[Placed]:
+    """An array gives its items. `start` is what has been read of the stream already.
+
+    JSON Lines is often saved as .json, so unless `by_line` is sure, the content decides.
+    """
+    start = start or first_line(stream)
+    if by_line or isinstance(_parse(start), dict):
+        return _by_line(chain(io.StringIO(start, newline=""), iter(lambda: _line(stream), "")), name)
+    whole = start + stream.read()
+    value, lines = _parse(whole), io.StringIO(whole, newline="").readlines()
+    if isinstance(value, InputError) and any(line[0] == "{" and isinstance(_parse(line), dict) for line in lines):
+        return _by_line(lines, name)
+    return _items(value, name)
+
+
+def first_line(stream: TextIO) -> str:
+    """The first line that is not blank, after those that are."""
+    lines = [_line(stream)]
+    while lines[-1].isspace():
+        lines.append(_line(stream))
+    return "".join(lines)
+
+
+def _by_line(lines: Iterable[str], name: str) -> Iterator[Placed]:
+    for number, line in enumerate(lines, 1):
+        if len(line) > limits.RECORD_BYTES:
+            yield f"{name}:{number}", InputError(f"The line is over the limit of {limits.RECORD_BYTES:,} bytes.")
+        elif line.strip():
+            yield from _items(_parse(line), f"{name}:{number}")
+
+
+def _line(stream: TextIO) -> str:
+    """The next line, cut one character past the limit."""
+    line = rest = stream.readline(limits.RECORD_BYTES + 1)
+    while len(rest) > limits.RECORD_BYTES and not rest.endswith("\n"):
+        rest = stream.readline(limits.RECORD_BYTES + 1)
+    return line
+
+
+def _items(value: Any, place: str) -> Iterator[Placed]:
+    if isinstance(value, list):
+        yield from ((f"{place}:{number}", item) for number, item in enumerate(value, 1))
+    else:
+        yield place, value
+
+
+def _parse(source: str) -> Any:
+    try:
+        return json.loads(source, parse_constant=lambda _: None)  # pandas writes NaN for a missing value
+    except (ValueError, RecursionError) as error:
+        return InputError(f"Not valid JSON: {error}.")

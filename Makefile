@@ -37,7 +37,7 @@ runs/attention: | $(READY)
 	$(BIN)/qa-ray train attention --data $(DATA)/digests/train.jsonl.gz --output $@
 
 runs/reader: | $(READY)
-	$(BIN)/qa-ray train answers --data $(DATA)/digests/train.jsonl.gz --output $@ --max-steps 600
+	$(BIN)/qa-ray train answers --data $(DATA)/digests/train.jsonl.gz --output $@ --max-steps 500
 
 runs/writer: | $(READY)
 	$(BIN)/qa-ray train questions --data $(DATA)/digests/train.jsonl.gz --data $(DATA)/news/headlines-train.jsonl.gz --output $@

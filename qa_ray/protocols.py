@@ -46,5 +46,5 @@ class Reader(Protocol):
 
 
 class Generator(Protocol):
-    def generate(self, prompts: Sequence[Prompt], drafts: int = 1) -> list[list[Draft]]:
+    def generate(self, prompts: Sequence[Prompt], drafts: int) -> list[list[Draft]]:
         """Each prompt's best drafts, best first."""

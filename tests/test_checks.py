@@ -4,6 +4,7 @@ from qa_ray.grounding import Vocabulary
 from qa_ray.records import Pair, Span
 from qa_ray.summarize import checks
 from qa_ray.summarize.bounds import well_bounded
+from qa_ray.summarize.labels import is_fair, plain_label
 
 
 @pytest.mark.parametrize(
@@ -54,6 +55,7 @@ def test_accents_are_restored(ferry):
         ("Who will build the ferries and build the ferries?", "Halden Marine", checks.MALFORMED),
         ("Who will build the Boston ferries?", "Halden Marine", checks.INVENTED),
         ("What did she say about the repairs?", "could no longer justify", checks.UNCLEAR),
+        ("Which ferries did she replace?", "diesel", checks.UNCLEAR),
         ("Which Halden Marine shipyard will build the ferries?", "Halden Marine", checks.GIVES_AWAY),
         ("How many passengers will the 450 ferries carry?", "450", checks.GIVES_AWAY),
     ],
@@ -100,3 +102,30 @@ def test_answers_are_well_bounded(proposed, bounded):
     text += " In May, José Muñoz and John F. Lake took ₹500 crore to the U.S. at -20 degrees for up to 9 days."
     found = well_bounded(text, Span(text.index(proposed), text.index(proposed) + len(proposed)))
     assert (found and found.of(text)) == bounded
+
+
+@pytest.mark.parametrize(
+    ("question", "label", "fair"),
+    [
+        ("Why is Port Averly replacing its ferries?", "Port Averly ferry replacement reason", True),
+        ("Who confirmed Ada Quill's death?", "Ada Quill's death cause", False),
+        ("Who did Ada Quill meet?", "Quill meeting date", False),
+        ("Which towns have not banned fireworks?", "towns that banned fireworks", False),
+        ("Which towns have banned fireworks?", "towns that allowed fireworks", False),
+        ("What did Quill say about the rising cost of ferry repairs?", "Quill's view", False),
+    ],
+)
+def test_fair_labels(question, label, fair):
+    assert is_fair(label, question) == fair
+
+
+@pytest.mark.parametrize(
+    ("question", "label"),
+    [
+        ("When did May resign?", "May resign date"),
+        ("How many ferries are out of service?", "number of ferries out of service"),
+        ("Who scored the winning goal?", "who scored winning goal"),
+    ],
+)
+def test_plain_labels(question, label):
+    assert plain_label(question) == label

@@ -52,7 +52,7 @@ class Writer:
         self._inputs = WriterInputs(folder)
         self._translator = Translator(folder, threads)
 
-    def generate(self, prompts: Sequence[Prompt], drafts: int = 1) -> list[list[Draft]]:
+    def generate(self, prompts: Sequence[Prompt], drafts: int) -> list[list[Draft]]:
         sources = [self._inputs.source(prompt).tokens for prompt in prompts]
         return [
             [

@@ -24,8 +24,8 @@ def _attention(models: Models, digests: Sequence[Digest]) -> list[Digest]:
 
 
 def _questions(models: Models, digests: Sequence[Digest]) -> list[Digest]:
-    drafts = iter(ask(models.generator("questions"), [(d, pair.span) for d in digests for pair in d.pairs]))
-    return _rewritten(digests, lambda _, pair: replace(pair, question=next(drafts).text))
+    attempts = iter(ask(models.generator("questions"), [(d, pair.span) for d in digests for pair in d.pairs]))
+    return _rewritten(digests, lambda _, pair: replace(pair, question=next(attempts).draft.text))
 
 
 def _labels(models: Models, digests: Sequence[Digest]) -> list[Digest]:

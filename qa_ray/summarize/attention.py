@@ -13,8 +13,8 @@ from qa_ray.summarize.bounds import well_bounded
 from qa_ray.summarize.step import Step
 from qa_ray.text import index_at, same_answer, sentence_around, sentences
 
-CANDIDATES_PER_PAIR = 4
-SPARE_CANDIDATES = 4
+_CANDIDATES_PER_PAIR = 3
+_SPARE_CANDIDATES = 3
 _SAME_SENTENCE_DISCOUNT = 0.6  # for each better candidate in the sentence, to spread pairs over the story
 
 # News puts what matters first, but the model sees one window at a time and cannot tell the third from
@@ -39,7 +39,7 @@ def _with_map(digest: Digest, found: AttentionMap) -> Digest:
         digest = replace(digest, attention=tuple(words))
     chosen: list[Span] = []
     for span in sorted(_proposals(digest.text, found.spans), key=lambda span: -span.score):
-        if len(chosen) == CANDIDATES_PER_PAIR * digest.pairs_wanted + SPARE_CANDIDATES:
+        if len(chosen) == _CANDIDATES_PER_PAIR * digest.pairs_wanted + _SPARE_CANDIDATES:
             break
         if _is_new(digest.text, span, chosen):
             chosen.append(span)

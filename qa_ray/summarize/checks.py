@@ -16,9 +16,11 @@ MALFORMED = "were malformed"
 UNCLEAR = "made no sense without the article"
 GIVES_AWAY = "gave the answer away"
 REPEATS = "repeated another pair"
+DOUBTFUL = "scored too low"
 NOT_FOUND_AGAIN = "were not answered by their span"
 
 _ASKS = re.compile(r"\b(?:what|which|who|whom|whose|when|where|why|how)\b", re.IGNORECASE)
+_PRONOUN_SUBJECT = re.compile(r"\b(?:did|does|do|will|would|is|are|was|were|has|have|had) (?:he|she|they)\b")
 _PRONOUN = re.compile(r"\b(?:he|she|they|him|his|her|them|their|this (?!week|year|month|season)|these|I|my|we|our)\b")
 
 
@@ -43,7 +45,11 @@ def question_fault(question: str, answer: str, text: str) -> str | None:
         return fault
     asked, answered = content_stems(question), content_stems(answer)
     pronoun = _PRONOUN.search(question)
-    if len(asked) < 2 or (pronoun and not content_stems(question[: pronoun.start()])):
+    if (
+        len(asked) < 2
+        or _PRONOUN_SUBJECT.search(question)
+        or (pronoun and not content_stems(question[: pronoun.start()]))
+    ):
         return UNCLEAR
     if len(answered & asked) > len(answered - asked) or _contains(question, answer):
         return GIVES_AWAY

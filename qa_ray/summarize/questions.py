@@ -1,30 +1,33 @@
 """Steps 2 and 3: a question for each span, and the check that decides whether the pair stays."""
 
-import math
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 
 from qa_ray.backends.models import Models
-from qa_ray.grounding import vocabulary
 from qa_ray.prompts import evidence, question_prompt
 from qa_ray.protocols import Draft, Generator, Question
 from qa_ray.records import Digest, Pair, Span
 from qa_ray.summarize import checks
+from qa_ray.summarize.confidence import chance_sound
+from qa_ray.summarize.drafts import write
 from qa_ray.summarize.step import Step
 from qa_ray.text import same_answer, sentence_around
 
+_SPANS_PER_PAIR = 2  # tried for each pair still missing, so that there is a choice
 _LEAST_AGREEMENT = 0.5  # of the reader's probability, on answers like the span
-_SMALLEST_ROUND = 6  # a round costs about the same for any fewer questions
+_LEAST_SCORE = 0.4
+_INTEREST_POWER = 0.5  # how far a span's interest counts against its pair's score
 
 
 @dataclass
-class _Attempt:
+class Attempt:
     digest: Digest
     span: Span
     draft: Draft
-    fault: str | None = None
+    fault: str | None
     agreement: float = 0.0
+    score: float = 0.0
 
     @property
     def answer(self) -> str:
@@ -37,43 +40,8 @@ class _Attempt:
             start=self.span.start,
             end=self.span.end,
             snippet=sentence_around(self.digest.text, self.span).of(self.digest.text),
-            score=round(self.agreement, 3),
+            score=self.score,
         )
-
-
-@dataclass
-class _Search:
-    """One article's search for pairs. It judges spans strictly in order, so spare attempts change nothing."""
-
-    digest: Digest
-    untried: deque[Span]
-    kept: list[Pair] = field(default_factory=list)
-    dropped: Counter[str] = field(default_factory=Counter)
-
-    @property
-    def missing(self) -> int:
-        return self.digest.pairs_wanted - len(self.kept)
-
-    def next_spans(self, spare: int) -> list[Span]:
-        return [self.untried.popleft() for _ in range(min(self.missing + spare, len(self.untried)))]
-
-    def judge(self, attempt: _Attempt) -> None:
-        if not self.missing:
-            return
-        if fault := attempt.fault or checks.repeat_fault(attempt.draft.text, attempt.answer, self.kept):
-            self.dropped[fault] += 1
-        else:
-            self.kept.append(attempt.pair())
-
-    def result(self) -> Digest:
-        digest = replace(self.digest, pairs=tuple(sorted(self.kept, key=lambda pair: -pair.score)), candidates=())
-        if not self.missing:
-            return digest
-        tried = len(self.kept) + self.dropped.total()
-        why = f"the article offered {tried or 'no'} likely answer{'' if tried == 1 else 's'}"
-        if self.dropped:
-            why += ". Questions dropped: " + "; ".join(f"{n} that {fault}" for fault, n in self.dropped.most_common())
-        return digest.noting(f"{len(self.kept)} of {digest.pairs_wanted} pairs: {why}.")
 
 
 class QuestionStep(Step):
@@ -82,40 +50,65 @@ class QuestionStep(Step):
         self._reader = models.reader()
 
     def run(self, digests: list[Digest]) -> list[Digest]:
-        searches = [_Search(digest, deque(digest.candidates)) for digest in digests]
-        # Questions are the costly part, so each round tries little more than the spans still missing.
-        while unfinished := [search for search in searches if search.missing and search.untried]:
-            room = max(0, _SMALLEST_ROUND - sum(search.missing for search in unfinished))
-            spare = math.ceil(room / len(unfinished))
-            todo = [(search, span) for search in unfinished for span in search.next_spans(spare)]
-            attempts = self._attempt([(search.digest, span) for search, span in todo])
-            for (search, _), attempt in zip(todo, attempts, strict=True):
-                search.judge(attempt)
-        return [search.result() for search in searches]
+        tried: list[list[Attempt]] = [[] for _ in digests]
+        while todo := [(n, span) for n, digest in enumerate(digests) for span in _next_spans(digest, tried[n])]:
+            for (n, _), attempt in zip(todo, self.attempt([(digests[n], span) for n, span in todo]), strict=True):
+                tried[n].append(attempt)
+        return [_with_pairs(digest, attempts) for digest, attempts in zip(digests, tried, strict=True)]
 
-    def _attempt(self, spans: list[tuple[Digest, Span]]) -> list[_Attempt]:
-        attempts = [_Attempt(*asked, draft) for asked, draft in zip(spans, ask(self._generator, spans), strict=True)]
-        for attempt in attempts:
-            attempt.fault = checks.question_fault(attempt.draft.text, attempt.answer, attempt.digest.text)
-        self._read_back([attempt for attempt in attempts if not attempt.fault])
-        return attempts
-
-    def _read_back(self, attempts: list[_Attempt]) -> None:
-        passages = [evidence(attempt.digest, attempt.span) for attempt in attempts]
-        questions = [Question(a.draft.text, passage) for a, (passage, _) in zip(attempts, passages, strict=True)]
-        for attempt, (passage, place), found in zip(attempts, passages, self._reader.read(questions), strict=True):
+    def attempt(self, spans: Sequence[tuple[Digest, Span]]) -> list[Attempt]:
+        """A question for each span, checked and scored."""
+        attempts = ask(self._generator, spans)
+        readable = [attempt for attempt in attempts if not attempt.fault]
+        passages = [evidence(attempt.digest, attempt.span) for attempt in readable]
+        questions = [Question(a.draft.text, passage) for a, (passage, _) in zip(readable, passages, strict=True)]
+        for attempt, (passage, place), found in zip(readable, passages, self._reader.read(questions), strict=True):
             # The same words elsewhere do not count: the snippet must be the sentence that answers.
             here = (span for span in found if span.overlaps(place))
             attempt.agreement = sum(span.score for span in here if same_answer(span.of(passage), attempt.answer))
+            attempt.score = chance_sound(attempt.draft, attempt.agreement)
             if attempt.agreement < _LEAST_AGREEMENT:
                 attempt.fault = checks.NOT_FOUND_AGAIN
+            elif attempt.score < _LEAST_SCORE:
+                attempt.fault = checks.DOUBTFUL
+        return attempts
 
 
-def ask(generator: Generator, spans: Sequence[tuple[Digest, Span]]) -> list[Draft]:
-    """A question for each span, not yet checked."""
-    drafts = generator.generate([question_prompt(digest, span) for digest, span in spans])
-    best = [found[0] if found else Draft("", -math.inf) for found in drafts]
-    return [
-        draft._replace(text=vocabulary(digest.text).respell(draft.text))
-        for (digest, _), draft in zip(spans, best, strict=True)
-    ]
+def ask(generator: Generator, spans: Sequence[tuple[Digest, Span]]) -> list[Attempt]:
+    """For each span, the best question whose wording passes; failing that, the best, with its fault."""
+    attempts = []
+    written = write(generator, [(digest, question_prompt(digest, span)) for digest, span in spans])
+    for (digest, span), drafts in zip(spans, written, strict=True):
+        each = [
+            Attempt(digest, span, d, checks.question_fault(d.text, span.of(digest.text), digest.text)) for d in drafts
+        ]
+        attempts.append(min(each, key=lambda attempt: attempt.fault is not None))
+    return attempts
+
+
+def _next_spans(digest: Digest, tried: list[Attempt]) -> Sequence[Span]:
+    missing = digest.pairs_wanted - len(_choose(digest, tried)[0])
+    return digest.candidates[len(tried) :][: _SPANS_PER_PAIR * missing]
+
+
+def _choose(digest: Digest, attempts: list[Attempt]) -> tuple[list[Pair], Counter[str]]:
+    """The best pairs, and how many others were dropped for each reason."""
+    kept: list[Pair] = []
+    dropped: Counter[str] = Counter()
+    for attempt in sorted(attempts, key=lambda attempt: -attempt.score * attempt.span.score**_INTEREST_POWER):
+        if fault := attempt.fault or checks.repeat_fault(attempt.draft.text, attempt.answer, kept):
+            dropped[fault] += 1
+        elif len(kept) < digest.pairs_wanted:
+            kept.append(attempt.pair())
+    return kept, dropped
+
+
+def _with_pairs(digest: Digest, attempts: list[Attempt]) -> Digest:
+    kept, dropped = _choose(digest, attempts)
+    digest = replace(digest, pairs=tuple(sorted(kept, key=lambda pair: -pair.score)), candidates=())
+    if len(kept) == digest.pairs_wanted:
+        return digest
+    why = f"the article offered {len(attempts) or 'no'} likely answer{'' if len(attempts) == 1 else 's'}"
+    if dropped:
+        why += ". Questions dropped: " + "; ".join(f"{count} that {fault}" for fault, count in dropped.most_common())
+    return digest.noting(f"{len(kept)} of {digest.pairs_wanted} pairs: {why}.")

@@ -4,16 +4,13 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from qa_ray.backends.models import Models
-from qa_ray.grounding import vocabulary
 from qa_ray.prompts import headline_prompt, label_prompt
-from qa_ray.protocols import Generator, Prompt
-from qa_ray.records import Digest
+from qa_ray.protocols import Generator
+from qa_ray.records import Digest, Pair
 from qa_ray.summarize import checks
+from qa_ray.summarize.drafts import write
+from qa_ray.summarize.labels import is_fair, plain_label
 from qa_ray.summarize.step import Step
-from qa_ray.terms import is_function_word
-from qa_ray.text import WORD
-
-_SECOND_TRY_DRAFTS = 4
 
 
 class SummarizerStep(Step):
@@ -26,38 +23,21 @@ class SummarizerStep(Step):
 
 
 def with_labels(generator: Generator, digests: Sequence[Digest]) -> list[Digest]:
-    asked = [(digest, label_prompt(pair.question)) for digest in digests for pair in digest.pairs]
-    written = _write(generator, asked)
-    labels = (label or _key_words(prompt.text) for label, (_, prompt) in zip(written, asked, strict=True))
-    return [replace(d, pairs=tuple(replace(pair, label=next(labels)) for pair in d.pairs)) for d in digests]
+    written = iter(write(generator, [(d, label_prompt(pair.question)) for d in digests for pair in d.pairs]))
+
+    def labelled(digest: Digest, pair: Pair) -> Pair:
+        worded = (draft.text for draft in next(written) if not checks.wording_fault(draft.text, "labels", digest.text))
+        fair = next((label for label in worded if is_fair(label, pair.question)), None)
+        return replace(pair, label=fair or plain_label(pair.question))
+
+    return [replace(digest, pairs=tuple(labelled(digest, pair) for pair in digest.pairs)) for digest in digests]
 
 
 def with_headlines(generator: Generator, digests: Sequence[Digest]) -> list[Digest]:
-    asked = [(digest, headline_prompt(digest.text)) for digest in digests]
-    written = _write(generator, asked)
-    return [
-        replace(digest, headline=headline)
-        if headline
-        else replace(digest, headline=None).noting("No headline: every draft strayed from the article's words.")
-        for digest, headline in zip(digests, written, strict=True)
-    ]
-
-
-def _write(generator: Generator, asked: list[tuple[Digest, Prompt]]) -> list[str | None]:
-    """For each prompt, its first draft that passes. A beam search is paid for only where greedy fails."""
-    written: list[str | None] = [None] * len(asked)
-    for drafts in (1, _SECOND_TRY_DRAFTS):
-        todo = [index for index, found in enumerate(written) if found is None]
-        for index, found in zip(todo, generator.generate([asked[index][1] for index in todo], drafts), strict=True):
-            digest, prompt = asked[index]
-            texts = (vocabulary(digest.text).respell(draft.text) for draft in found)
-            written[index] = next(
-                (text for text in texts if not checks.wording_fault(text, prompt.task, digest.text)), None
-            )
-    return written
-
-
-def _key_words(question: str) -> str:
-    """A label that cannot invent: the question without its grammar."""
-    words = enumerate(WORD.findall(question))
-    return " ".join(word for place, word in words if not is_function_word(word, opens=place == 0))
+    done = []
+    written = write(generator, [(digest, headline_prompt(digest.text)) for digest in digests])
+    for digest, drafts in zip(digests, written, strict=True):
+        headline = next((d.text for d in drafts if not checks.wording_fault(d.text, "headlines", digest.text)), None)
+        digest = replace(digest, headline=headline)
+        done.append(digest if headline else digest.noting("No headline: every draft strayed from the article's words."))
+    return done

@@ -40,4 +40,5 @@ runs/reader: | $(READY)
 	$(BIN)/qa-ray train answers --data $(DATA)/digests/train.jsonl.gz --output $@ --max-steps 500
 
 runs/writer: | $(READY)
-	$(BIN)/qa-ray train questions --data $(DATA)/digests/train.jsonl.gz --data $(DATA)/news/headlines-train.jsonl.gz --output $@
+	$(BIN)/qa-ray train questions --data $(DATA)/digests/train.jsonl.gz --data $(DATA)/news/headlines-train.jsonl.gz \
+		--output $@ --max-steps 1200

@@ -21,7 +21,7 @@ def read_corpus(path: Path) -> list[Digest]:
             values = list(json_values(stream, str(path), by_line=kind_of(path) != ".json"))
     except READ_ERRORS as error:
         raise InputError(f"{path}: {error}") from error
-    digests = []
+    digests: list[Digest] = []
     for place, value in values:
         try:
             if isinstance(value, InputError):

@@ -7,7 +7,7 @@ import re
 from functools import cached_property, lru_cache
 
 from qa_ray.protocols import WritingTask
-from qa_ray.terms import FUNCTION_WORDS, roots, terms, word_list
+from qa_ray.terms import FUNCTION_WORDS, roots, terms, word_list, word_pairs
 from qa_ray.text import WORD, plain
 
 _NEUTRAL = FUNCTION_WORDS | word_list("neutral")
@@ -16,7 +16,8 @@ _MAY_ADD: dict[WritingTask, frozenset[str]] = {
     "labels": _NEUTRAL,
     "headlines": FUNCTION_WORDS | word_list("headline"),
 }
-_NOUN_ENDING = re.compile(r"(?:ment|ness|ation|ion|ure|al)s?$")  # "replacement", for "replace"
+_NOUN_ENDINGS = ("ment", "ness", "ation", "ion", "ure", "al", "ance", "ence", "er", "or")
+_NOUNS = word_pairs("nouns")
 _NAME_PAIR = re.compile(r"(?<=\s)([A-Z][a-z]+)(?= ([A-Z][a-z]+))")
 
 
@@ -52,8 +53,7 @@ class Vocabulary:
             return word in self._names
         if term[0].isupper() and not opens:
             return not self._names.isdisjoint((word, word + "s", word.removesuffix("s")))
-        verb = _NOUN_ENDING.sub("", word)
-        forms = roots(word) | ({verb, verb + "e", verb + "ate"} if 3 < len(verb) < len(word) else set())
+        forms = roots(word) | (_verbs_behind(word) if task == "labels" else set())
         return not (forms.isdisjoint(self._roots) and roots(word).isdisjoint(_MAY_ADD[task]))
 
     def _has_name(self, first: str, second: str) -> bool:
@@ -68,6 +68,13 @@ class Vocabulary:
     def _spellings(self) -> dict[str, str]:
         parts = {part for word in WORD.findall(self._source) for part in re.split(r"[-.'’&]", word)}
         return {plain(part): part for part in sorted(parts) if plain(part) not in parts}
+
+
+def _verbs_behind(word: str) -> set[str]:
+    """A label turns its question's verb into a noun: "replace" into "replacement"."""
+    cut = {noun.removesuffix(ending) for noun in roots(word) for ending in _NOUN_ENDINGS if noun.endswith(ending)}
+    irregular = {_NOUNS[noun] for noun in roots(word) if noun in _NOUNS}
+    return irregular | {stem + ending for stem in cut if len(stem) > 3 for ending in ("", "e")}
 
 
 @lru_cache(maxsize=64)

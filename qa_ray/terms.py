@@ -23,8 +23,12 @@ def word_list(name: str) -> frozenset[str]:
     return frozenset(re.sub(r"#.*", "", listed).split())
 
 
+def word_pairs(name: str) -> dict[str, str]:
+    return dict(entry.split(":") for entry in word_list(name))
+
+
 FUNCTION_WORDS = word_list("function")
-_IRREGULAR = dict(entry.split(":") for entry in word_list("irregular"))
+_IRREGULAR = word_pairs("irregular")
 
 
 def terms(text: str) -> list[str]:

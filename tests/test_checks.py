@@ -11,7 +11,7 @@ from qa_ray.summarize.labels import is_fair, plain_label
     ("written", "invented"),
     [
         ("Why is Port Averly replacing its ferries?", []),
-        ("Port Averly's ferry replacement date", []),
+        ("Which of Port Averly's ferries broke?", []),
         ("What did Ines Calloway say?", []),
         ("Why is New Orleans replacing its ferries?", ["New", "Orleans"]),
         ("Orleans ferry cost", ["Orleans"]),
@@ -108,6 +108,7 @@ def test_answers_are_well_bounded(proposed, bounded):
     ("question", "label", "fair"),
     [
         ("Why is Port Averly replacing its ferries?", "Port Averly ferry replacement reason", True),
+        ("When did Ada Quill die?", "Ada Quill's death date", True),
         ("Who confirmed Ada Quill's death?", "Ada Quill's death cause", False),
         ("Who did Ada Quill meet?", "Quill meeting date", False),
         ("Which towns have not banned fireworks?", "towns that banned fireworks", False),

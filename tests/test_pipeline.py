@@ -11,8 +11,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from qa_ray import Article, InputError
+from qa_ray.backends.models import Models, ModelSettings
 from qa_ray.backends.proposer import SpanProposer
 from qa_ray.grounding import Vocabulary
+from qa_ray.prompts import label_prompt
 from qa_ray.text import plain, word_f1, words
 
 
@@ -69,6 +71,12 @@ def test_the_attention_map_covers_every_word_and_only_on_request(pipeline, diges
 
 def test_a_digest_does_not_depend_on_its_batch(pipeline, articles, digests):
     assert list(pipeline.summarize_many(articles[::-1] * 2, attention=True)) == digests[::-1] * 2
+
+
+def test_a_prompt_of_any_length_gets_the_same_drafts_in_a_batch(ferry):
+    generator = Models(ModelSettings()).generator("labels")
+    prompts = [label_prompt(" ".join(ferry.split()[:length])) for length in (*range(1, 30), 45, 60, 120)]
+    assert generator.generate(prompts, 3) == [generator.generate([prompt], 3)[0] for prompt in prompts]
 
 
 def test_the_headline_does_not_depend_on_the_title(pipeline, articles, digests):

@@ -8,6 +8,7 @@ import ctypes
 import logging
 import math
 import sysconfig
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
@@ -22,6 +23,9 @@ from qa_ray.backends.tokens import Window
 
 HEAD = "head.safetensors"
 _BATCH_TOKENS = 1300  # larger batches fall out of a CPU's cache
+# Padding changes the result for a source shorter than a vector register (16 floats with AVX-512), so
+# short sources are batched only with others of their length.
+_SAFE_TO_PAD = 17
 _CUBLAS = "libcublas.so.12"
 
 
@@ -68,16 +72,27 @@ class Translator:
 
     def run(self, sources: Sequence[list[str]], beams: int, longest: int) -> list[list[tuple[list[str], float]]]:
         """Each source's best `beams` outputs, with their mean log probabilities."""
-        if not sources:
-            return []
-        rounds = math.ceil(sum(map(len, sources)) / (_BATCH_TOKENS * self._threads))
-        results = self._model.translate_batch(
-            sources,
-            max_batch_size=math.ceil(len(sources) / (rounds * self._threads)),
-            beam_size=beams,
-            num_hypotheses=beams,
-            max_decoding_length=longest,
-            disable_unk=True,
-            return_scores=True,
-        )
+        groups = defaultdict(list)
+        for index, source in enumerate(sources):
+            groups[min(len(source), _SAFE_TO_PAD)].append(index)
+        pending = {}
+        for group in groups.values():
+            started = self._model.translate_batch(
+                [sources[index] for index in group],
+                max_batch_size=self._batch_size([len(sources[index]) for index in group], alone=len(groups) == 1),
+                beam_size=beams,
+                num_hypotheses=beams,
+                max_decoding_length=longest,
+                disable_unk=True,
+                return_scores=True,
+                asynchronous=True,
+            )
+            pending.update(zip(group, started, strict=True))
+        results = (pending[index].result() for index in range(len(sources)))
         return [list(zip(result.hypotheses, result.scores, strict=True)) for result in results]
+
+    def _batch_size(self, lengths: list[int], alone: bool) -> int:
+        """Even batches that fit the cache and, unless other groups keep them busy, give each core one."""
+        cores = self._threads if alone else 1
+        batches = cores * math.ceil(sum(lengths) / (_BATCH_TOKENS * cores))
+        return math.ceil(len(lengths) / batches)

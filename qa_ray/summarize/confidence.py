@@ -5,7 +5,7 @@ import math
 from qa_ray.protocols import Draft
 
 # A logistic regression on model-labelled pairs. benchmarks/calibrate.py remakes it.
-WEIGHTS = {"bias": 1.6, "fluency": 2.2, "total_fluency": 2.5, "agreement": 0.16, "asks_why_or_how": -0.3}
+WEIGHTS = {"bias": 1.07, "fluency": 2.05, "total_fluency": 3.19, "agreement": 0.14, "asks_why_or_how": -0.33}
 
 
 def features(question: Draft, agreement: float) -> dict[str, float]:

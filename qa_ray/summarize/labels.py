@@ -23,7 +23,7 @@ _FRAMES = {  # how a question opens, and the plain label that it becomes
     "how long": "{} duration",
 }
 _GRAMMAR = re.compile(r"did|does|do|is|are|was|were|has|have|had|will|would|be|been|the|an?")
-_LEAST_KEPT = 0.4  # of the question's content words
+_LEAST_KEPT = 0.2  # of the question's content words
 
 
 def is_fair(label: str, question: str) -> bool:

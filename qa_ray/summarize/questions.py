@@ -16,8 +16,8 @@ from qa_ray.text import same_answer, sentence_around
 
 _SPANS_PER_PAIR = 2  # tried for each pair still missing, so that there is a choice
 _LEAST_AGREEMENT = 0.5  # of the reader's probability, on answers like the span
-_LEAST_SCORE = 0.4
-_INTEREST_POWER = 0.5  # how far a span's interest counts against its pair's score
+_LEAST_SCORE = 0.3
+_INTEREST_POWER = 0.3  # how far a span's interest counts against its pair's score
 
 
 @dataclass

@@ -32,13 +32,14 @@ def written(kind, *digests):
         ("a.jsonl.gz", gzip.compress(LINES.encode())),
         ("a.jsonl", LINES.replace('"text"', '"Content"').replace('"id"', '"ID"')),
         ("a.json", LINES),
+        ("a.jsonl", json.dumps(RECORDS, indent=2)),
         ("a.json", json.dumps(RECORDS, indent=2)),
         ("no-suffix", "\n" + LINES),
         ("no-suffix", json.dumps(RECORDS)),
         ("a.json", "\n" + LINES),
         ("a.jsonl", LINES.replace('"text"', '"text": "", "content"')),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_ways_of_saving_the_same_articles(tmp_path, name, content):
     assert read(tmp_path / name, content) == [Article(**record) for record in RECORDS]

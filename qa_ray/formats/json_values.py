@@ -15,10 +15,10 @@ Placed = tuple[str, Any]  # the value is an InputError where there is none to be
 def json_values(stream: TextIO, name: str, by_line: bool, start: str = "") -> Iterator[Placed]:
     """An array gives its items. `start` is what has been read of the stream already.
 
-    JSON Lines is often saved as .json, so unless `by_line` is sure, the content decides.
+    Each is often saved under the suffix of the other, so `by_line` only decides where the content does not.
     """
     start = start or first_line(stream)
-    if by_line or isinstance(_parse(start), dict):
+    if (by_line and start.strip() not in ("[", "{")) or isinstance(_parse(start), dict):
         return _by_line(chain(io.StringIO(start, newline=""), iter(lambda: _line(stream), "")), name)
     whole = start + stream.read()
     value, lines = _parse(whole), io.StringIO(whole, newline="").readlines()

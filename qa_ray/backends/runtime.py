@@ -75,7 +75,7 @@ class Translator:
         groups = defaultdict(list)
         for index, source in enumerate(sources):
             groups[min(len(source), _SAFE_TO_PAD)].append(index)
-        pending = {}
+        pending: dict[int, ctranslate2.AsyncTranslationResult] = {}
         for group in groups.values():
             started = self._model.translate_batch(
                 [sources[index] for index in group],

@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 READY := $(VENV)/.installed
-EXTRAS := dev$(shell nvidia-smi -L >/dev/null 2>&1 && echo ,gpu)
+EXTRAS := dev,$(shell nvidia-smi -L >/dev/null 2>&1 && echo gpu || echo cpu)
 CPU_TORCH := torch==2.13.0+cpu
 
 .PHONY: demo test lint install weights
@@ -23,7 +23,7 @@ install: $(READY)
 # On Linux, torch comes with gigabytes of CUDA unless its CPU build is asked for by name.
 $(READY): pyproject.toml
 	$(PYTHON) -m venv $(VENV)
-ifeq ($(shell uname -s) $(EXTRAS),Linux dev)
+ifeq ($(shell uname -s) $(EXTRAS),Linux dev,cpu)
 	$(BIN)/pip install --quiet --no-deps $(CPU_TORCH) 2>/dev/null \
 		|| $(BIN)/pip install --quiet --no-deps $(CPU_TORCH) --index-url https://download.pytorch.org/whl/cpu
 endif
@@ -31,13 +31,16 @@ endif
 	@touch $@
 
 # make weights DATA=folder: remakes the shipped models in runs/. docs/training.md says what DATA holds.
-weights: runs/attention runs/reader runs/writer
+weights: runs/attention runs/embedder runs/reader runs/writer
 
 runs/attention: | $(READY)
 	$(BIN)/qa-ray train attention --data $(DATA)/digests/train.jsonl.gz --output $@
 
+runs/embedder: | $(READY)
+	$(BIN)/qa-ray train embeddings --data $(DATA)/digests/train.jsonl.gz --output $@
+
 runs/reader: | $(READY)
-	$(BIN)/qa-ray train answers --data $(DATA)/digests/train.jsonl.gz --output $@ --max-steps 500
+	$(BIN)/qa-ray train answers --data $(DATA)/digests/train.jsonl.gz --output $@
 
 runs/writer: | $(READY)
 	$(BIN)/qa-ray train questions --data $(DATA)/digests/train.jsonl.gz --data $(DATA)/news/headlines-train.jsonl.gz \

@@ -1,5 +1,6 @@
-"""Writing files and folders whole or not at all."""
+"""Writing files and folders whole or not at all, and telling files apart."""
 
+import hashlib
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,6 +15,11 @@ def staged(destination: Path) -> Iterator[Path]:
         draft = Path(scratch, destination.name)
         yield draft
         draft.replace(destination)
+
+
+def file_hash(path: Path) -> str:
+    with path.open("rb") as file:
+        return hashlib.file_digest(file, "sha256").hexdigest()
 
 
 def staging_prefix(destination: Path) -> str:

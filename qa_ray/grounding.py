@@ -5,13 +5,16 @@ No list of loaded words could be complete, so the lists are of the words that ar
 
 import re
 from functools import cached_property, lru_cache
+from typing import Literal
 
 from qa_ray.protocols import WritingTask
 from qa_ray.terms import FUNCTION_WORDS, roots, terms, word_list, word_pairs
 from qa_ray.text import WORD, plain
 
 _NEUTRAL = FUNCTION_WORDS | word_list("neutral")
-_MAY_ADD: dict[WritingTask, frozenset[str]] = {
+Writing = WritingTask | Literal["queries"]
+_MAY_ADD: dict[Writing, frozenset[str]] = {
+    "queries": _NEUTRAL | word_list("searching"),
     "questions": _NEUTRAL,
     "labels": _NEUTRAL,
     "headlines": FUNCTION_WORDS | word_list("headline"),
@@ -33,7 +36,7 @@ class Vocabulary:
         if source.islower():
             self._names = {term.lower() for term in distinct}
 
-    def inventions(self, written: str, task: WritingTask) -> list[str]:
+    def inventions(self, written: str, task: Writing) -> list[str]:
         """The names, numbers and other words of `written` that the source gives no ground for."""
         found = [term for place, term in enumerate(terms(written)) if not self._grounds(term, place == 0, task)]
         if found or task == "labels":  # a label may set any two names side by side
@@ -47,13 +50,13 @@ class Vocabulary:
         """Give names back the accents that they lost on their way into a model."""
         return re.sub(r"[A-Z][A-Za-z]+", lambda match: self._spellings.get(match[0], match[0]), written)
 
-    def _grounds(self, term: str, opens: bool, task: WritingTask) -> bool:
+    def _grounds(self, term: str, opens: bool, task: Writing) -> bool:
         word = term.lower()
         if not term[0].isalpha():
             return word in self._names
         if term[0].isupper() and not opens:
             return not self._names.isdisjoint((word, word + "s", word.removesuffix("s")))
-        forms = roots(word) | (_verbs_behind(word) if task == "labels" else set())
+        forms = roots(word) | (_verbs_behind(word) if task in ("labels", "queries") else set())
         return not (forms.isdisjoint(self._roots) and roots(word).isdisjoint(_MAY_ADD[task]))
 
     def _has_name(self, first: str, second: str) -> bool:

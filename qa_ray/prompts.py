@@ -15,6 +15,7 @@ WORDS_AFTER_ANSWER = 25
 CONTEXT_WORDS = 25  # earlier sentences are added until this many words precede the answer
 
 _FULL_STOP = re.compile(r"""[.!?…:]["”’')\]]*\W{0,4}$""")
+_FACT = re.compile(r"[-*•] \S|(?!More|Read|See|Also|Source)[A-Z][a-z]+(?: \w+){0,2}: \S+(?: \S+){0,9}$")
 _LONGEST_CAPTION = 400
 _APPEAL = re.compile(
     r"\W*(?:(?:sign up|subscribe|click here|follow (?:us|\w+ \w+ on)|read more|editor.s note)\b"
@@ -43,6 +44,12 @@ def prose(text: str) -> tuple[Span, ...]:
         return bool(is_whole) and not _APPEAL.match(said) and not _CREDIT.search(context)
 
     return tuple(filter(is_prose, sentences(text)))
+
+
+def facts(text: str) -> list[Span]:
+    """Lines of a fact box or list, which are not prose and yet answer questions: "Tickets: £12"."""
+    lines = ((sentence, sentence.of(text)) for sentence in sentences(text))
+    return [line for line, said in lines if _FACT.match(said) and not _APPEAL.match(said) and not _CREDIT.search(said)]
 
 
 def lead(text: str) -> Span:

@@ -4,10 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal, NamedTuple, Protocol
 
+import numpy as np
+from numpy.typing import NDArray
+
 from qa_ray.records import Span
 
 WritingTask = Literal["questions", "labels", "headlines"]
-Task = Literal["attention", "answers", WritingTask]
+Task = Literal["attention", "answers", "embeddings", WritingTask]
+Vectors = NDArray[np.float32]  # one a row
 
 
 class AttentionMap(NamedTuple):
@@ -31,6 +35,13 @@ class Prompt:
 class Draft(NamedTuple):
     text: str
     score: float  # mean log probability of its tokens
+
+
+class Embedder(Protocol):
+    same_intent: float  # the cosine above which two queries ask the same, once their story's mean is taken away
+
+    def embed(self, texts: Sequence[str]) -> Vectors:
+        """A vector of length 1 for each of one or more texts."""
 
 
 class AttentionMapper(Protocol):

@@ -30,6 +30,11 @@ class Article:
     url: str | None = None
 
 
+class Query(NamedTuple):
+    text: str  # in lower case
+    demand: int = 1  # impressions, or whatever else its log counts
+
+
 @dataclass(frozen=True, kw_only=True)
 class Pair:
     question: str

@@ -46,7 +46,7 @@ def content_stems(text: str) -> set[str]:
     """What a text is about, loosely: for telling whether two texts say the same."""
     found = terms(text)
     return {
-        _stem(term) for place, term in enumerate(found) if not is_function_word(term, opens=place == 0 < len(found) - 1)
+        stem(term) for place, term in enumerate(found) if not is_function_word(term, opens=place == 0 < len(found) - 1)
     }
 
 
@@ -59,7 +59,7 @@ def roots(term: str) -> frozenset[str]:
 
 
 @lru_cache(maxsize=50_000)
-def _stem(term: str) -> str:
+def stem(term: str) -> str:
     word = term.lower()
     # A stemmer must not be shared between threads, and costs a microsecond to make.
     return str(Stemmer.Stemmer("english", 0).stemWord(_IRREGULAR.get(word, word)))

@@ -5,7 +5,15 @@ import sys
 import pytest
 from support import EXAMPLES, ROOT
 
-LAYERS = [{"nn"}, {"backends", "formats"}, {"summarize", "training"}, {"evaluation"}, {"distributed"}, {"cli"}]
+LAYERS = [
+    {"nn"},
+    {"backends", "formats"},
+    {"summarize", "training"},
+    {"mining"},
+    {"evaluation"},
+    {"distributed"},
+    {"cli"},
+]
 MODULES = sorted((ROOT / "qa_ray").glob("*/**/*.py"))
 
 

@@ -11,9 +11,10 @@ import httpx
 import psutil
 import pytest
 import yaml
-from support import QA_RAY, ROOT, free_port, run, wait_until
+from support import EXAMPLES, QA_RAY, ROOT, free_port, is_alive, run, wait_until
 
 from qa_ray.distributed import access
+from qa_ray.formats.corpora import read_corpus
 
 pytestmark = pytest.mark.usefixtures("pipeline")
 
@@ -33,12 +34,6 @@ def until_ctrl_c(command, **environment):
         finally:
             for survivor in filter(is_alive, family):
                 survivor.kill()
-
-
-def is_alive(process):
-    with suppress(psutil.NoSuchProcess):
-        return process.status() != psutil.STATUS_ZOMBIE
-    return False
 
 
 def healthy_client(port, process):
@@ -119,7 +114,7 @@ class TestServeCommand:
         assert "in use" in done.stderr
 
 
-def test_serve_deploy_with_a_key(tmp_path, articles, digests):
+def test_serve_deploy_with_a_key_and_a_mining_job(tmp_path, articles, digests):
     port, dashboard = free_port(), free_port()
     config = yaml.safe_load((ROOT / "serve_configs" / "local.yaml").read_bytes())
     config["http_options"]["port"] = port
@@ -138,6 +133,11 @@ def test_serve_deploy_with_a_key(tmp_path, articles, digests):
         assert client.post("/v1/summarize", json=request).status_code == 401
         allowed = client.post("/v1/summarize", json=request, headers={"Authorization": "Bearer sesame"})
         assert allowed.json() == digests[1].to_dict()
+
+        job = ["ray", "job", "submit", f"--address=http://127.0.0.1:{dashboard}", "--", "python", ROOT / "jobs/mine.py"]
+        inputs = ["--articles", EXAMPLES / "articles.jsonl", "--queries", EXAMPLES / "queries.csv"]
+        assert run("local", *job, *inputs, "--output", tmp_path / "mined").returncode == 0
+        assert [digest.id for digest in read_corpus(tmp_path / "mined")] == ["library", "bees", "cup"]
 
 
 def test_beyond_loopback_a_key_is_required():

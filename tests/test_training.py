@@ -24,8 +24,12 @@ def small_course(task, digests, **changes):
     return plan_course(load_recipe(task).model_copy(update=settings), digests)
 
 
-@pytest.mark.parametrize("task", ["attention", "answers", "questions"])
+@pytest.mark.parametrize("task", ["attention", "answers", "questions", "embeddings"])
 def test_every_network_learns(tmp_path, digests, task):
+    digests = [
+        replace(digest, pairs=tuple(replace(p, queries=(p.question.lower(), p.label)) for p in digest.pairs))
+        for digest in digests
+    ]
     course = small_course(task, digests, learning_rate=1e-3, validate_every=3, dropout=False)
     batch = course.steps[0]
     one_batch = replace(course, steps=[batch] * 9, validation={batch[0].task: [batch]})
@@ -54,6 +58,15 @@ def test_a_resumed_run_ends_as_an_unbroken_one(tmp_path, digests):
     assert reports[0].step == 3
     assert resumed.manifest == unbroken.manifest  # which holds the weights' hash
     assert sorted(path.name for path in tmp_path.iterdir()) == ["resumed", "unbroken"]
+
+
+def test_a_run_can_begin_from_a_bundle(tmp_path, digests):
+    shipped = Bundle.open(PRESETS / "default" / "attention")
+    course = small_course("attention", digests, rank=shipped.manifest.rank, learning_rate=1e-9)
+    weights = fit(course, tmp_path / "more", max_steps=1, start=shipped).weights()
+    assert all(np.allclose(weights[name], weight, atol=1e-4) for name, weight in shipped.weights().items())
+    with pytest.raises(InputError, match="another network, base or rank"):
+        fit(small_course("attention", digests), tmp_path / "other", start=shipped)
 
 
 def test_no_validation_article_is_trained_on(digests):

@@ -1,11 +1,11 @@
 """The pretrained models that adapters sit on, from the Hugging Face hub or a folder."""
 
-import hashlib
 from pathlib import Path
 
 from pydantic import BaseModel, ConfigDict
 
 from qa_ray.errors import ModelError
+from qa_ray.files import file_hash
 
 _FILES = ["config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json", "special_tokens_map.json"]
 
@@ -22,8 +22,7 @@ class Base(BaseModel):
         if not folder.is_dir():
             folder = self._download()
             return Base(name=self.name, revision=folder.name), folder
-        with (folder / "model.safetensors").open("rb") as weights:
-            revision = hashlib.file_digest(weights, "sha256").hexdigest()
+        revision = file_hash(folder / "model.safetensors")
         if self.revision not in (None, revision):
             raise ModelError(f"The base model in {folder} is not the one that the adapter was trained on.")
         return Base(name=str(folder.resolve()), revision=revision), folder

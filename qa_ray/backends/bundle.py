@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel, ConfigDict, ValidationError
 from safetensors.numpy import load, save
@@ -20,7 +19,7 @@ FORMAT_VERSION = 1
 MANIFEST = "manifest.json"
 WEIGHTS = "weights.safetensors"
 
-Weights = dict[str, NDArray[np.floating[Any]]]
+Weights = dict[str, NDArray[Any]]
 
 
 class Manifest(BaseModel):
@@ -29,8 +28,8 @@ class Manifest(BaseModel):
     format_version: int = FORMAT_VERSION
     tasks: tuple[Task, ...]
     network: str
-    base: Base
-    rank: int  # of the adapter
+    base: Base | None = None  # of an adapter
+    rank: int = 0
     settings: dict[str, Any]  # how it was trained
     data_fingerprint: str
     metrics: dict[str, float]

@@ -22,13 +22,15 @@ def cache_folder() -> Path:
 def prepared_folder(bundle: Bundle) -> Path:
     """Where the bundle's prepared model is or will be. The folder exists only once it is whole."""
     manifest = bundle.manifest
+    assert manifest.base is not None
     identity = f"{_PREPARATION_VERSION} {manifest.base.revision} {manifest.weights_sha256}"
     return cache_folder() / "models" / f"{manifest.network}-{hashlib.sha256(identity.encode()).hexdigest()[:16]}"
 
 
 def prepare(bundles: Iterable[Bundle]) -> None:
     """Prepare those not in the cache, in another process, so that torch and its memory stay out of this one."""
-    missing = dict.fromkeys(str(bundle.folder) for bundle in bundles if not prepared_folder(bundle).exists())
+    adapters = (bundle for bundle in bundles if bundle.manifest.base)
+    missing = dict.fromkeys(str(bundle.folder) for bundle in adapters if not prepared_folder(bundle).exists())
     if not missing:
         return
     done = subprocess.run(

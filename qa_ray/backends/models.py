@@ -1,26 +1,47 @@
 """Which model does each task, and loading it."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 from qa_ray.backends import cache
 from qa_ray.backends.bundle import MANIFEST, Bundle
+from qa_ray.backends.embedder import QueryEmbedder
 from qa_ray.backends.proposer import SpanProposer
 from qa_ray.backends.reader import SpanReader
+from qa_ray.backends.word_vectors import WordVectorEmbedder
 from qa_ray.backends.writer import Writer
 from qa_ray.errors import InputError, ModelError
-from qa_ray.protocols import AttentionMapper, Generator, Reader, Task, WritingTask
+from qa_ray.files import file_hash
+from qa_ray.protocols import AttentionMapper, Embedder, Generator, Reader, Task, WritingTask
 
 PRESETS = Path(__file__).parents[1] / "weights"
-BACKENDS: dict[str, Callable[[Path, int], Any]] = {
-    "span-proposer": SpanProposer,
-    "span-reader": SpanReader,
-    "writer": Writer,
-}
 _MOST_THREADS = 8  # by default, since each has working memory of its own
+
+Loader = Callable[[Bundle, int], Any]  # given a number of threads
+
+
+def _prepared(backend: Callable[[Path, int], Any]) -> Loader:
+    def load(bundle: Bundle, threads: int) -> Any:
+        cache.prepare([bundle])
+        folder = cache.prepared_folder(bundle)
+        try:
+            return backend(folder, threads)
+        except Exception as error:  # tokenizers raises plain Exception
+            raise ModelError(f"Could not load {folder} ({error}). Delete it to have it made again.") from error
+
+    return load
+
+
+BACKENDS: dict[str, Loader] = {
+    "query-embedder": _prepared(QueryEmbedder),
+    "span-proposer": _prepared(SpanProposer),
+    "span-reader": _prepared(SpanReader),
+    "word-vectors": lambda bundle, _: WordVectorEmbedder.from_bundle(bundle),
+    "writer": _prepared(Writer),
+}
 
 
 @dataclass(frozen=True)
@@ -30,6 +51,7 @@ class ModelSettings:
     preset: str = "default"
     models: Path | None = None  # a bundle, or a folder of bundles, that takes over the tasks it was trained for
     threads: int | None = None
+    vectors: Path | None = None  # a file of word vectors, which takes over the embedding of queries
 
     def __post_init__(self) -> None:
         if self.preset not in (presets := sorted(path.name for path in PRESETS.iterdir() if path.is_dir())):
@@ -44,10 +66,22 @@ class Models:
     def __init__(self, settings: ModelSettings) -> None:
         self._bundles = _bundles(PRESETS / settings.preset) | (_bundles(settings.models) if settings.models else {})
         self._threads = settings.threads or min(_MOST_THREADS, _cores())
+        self._vectors = settings.vectors
         self._loaded: dict[Path, Any] = {}
 
-    def prepare(self) -> None:
-        cache.prepare(self._bundles.values())
+    def prepare(self, tasks: Iterable[Task] | None = None) -> None:
+        cache.prepare(self._bundles[task] for task in tasks or self._bundles)
+
+    def identity(self, tasks: Iterable[Task]) -> list[str]:
+        """Differs if any of these tasks' models does."""
+        hashes = [self._bundles[task].manifest.weights_sha256 for task in tasks]
+        return [*hashes, file_hash(self._vectors)] if self._vectors else hashes
+
+    def embedder(self) -> Embedder:
+        if self._vectors and self._vectors not in self._loaded:
+            self._loaded[self._vectors] = WordVectorEmbedder.from_file(self._vectors)
+        embedder: Embedder = self._loaded[self._vectors] if self._vectors else self._load("embeddings")
+        return embedder
 
     def attention_mapper(self) -> AttentionMapper:
         mapper: AttentionMapper = self._load("attention")
@@ -63,13 +97,9 @@ class Models:
 
     def _load(self, task: Task) -> Any:
         bundle = self._bundles[task]
-        if (folder := cache.prepared_folder(bundle)) not in self._loaded:
-            cache.prepare([bundle])
-            try:
-                self._loaded[folder] = BACKENDS[bundle.manifest.network](folder, self._threads)
-            except Exception as error:  # tokenizers raises plain Exception
-                raise ModelError(f"Could not load {folder} ({error}). Delete it to have it made again.") from error
-        return self._loaded[folder]
+        if bundle.folder not in self._loaded:
+            self._loaded[bundle.folder] = BACKENDS[bundle.manifest.network](bundle, self._threads)
+        return self._loaded[bundle.folder]
 
 
 def _bundles(folder: Path) -> dict[Task, Bundle]:

@@ -32,6 +32,7 @@ class _MergedConverter(TransformersConverter):  # type: ignore[misc]
 
 def prepare_one(bundle: Bundle) -> None:
     folder, manifest = prepared_folder(bundle), bundle.manifest
+    assert manifest.base is not None
     folder.parent.mkdir(parents=True, exist_ok=True)
     with FileLock(folder.with_suffix(".lock")):
         if folder.exists():

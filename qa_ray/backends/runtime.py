@@ -20,6 +20,8 @@ from numpy.typing import NDArray
 from safetensors.numpy import load_file
 
 from qa_ray.backends.tokens import Window
+from qa_ray.protocols import Vectors
+from qa_ray.vectors import products
 
 HEAD = "head.safetensors"
 _BATCH_TOKENS = 1300  # larger batches fall out of a CPU's cache
@@ -57,10 +59,36 @@ class Encoder:
 
     def _run(self, window: Window) -> NDArray[np.float32]:
         states = self._model.forward_batch([window.ids]).last_hidden_state.to_device(ctranslate2.Device.cpu)
-        # Not `@`: BLAS would start threads of its own, and round differently with their number.
-        outputs: NDArray[np.float32] = np.einsum("th,oh->to", np.asarray(states)[0], self._head["weight"])
+        outputs = products(np.asarray(states)[0], self._head["weight"])
         outputs += self._head["bias"]
         return outputs
+
+
+class MeanEncoder:
+    """A transformer encoder for short texts, whose states are averaged."""
+
+    def __init__(self, folder: Path, threads: int) -> None:
+        self._model = ctranslate2.Encoder(str(folder), device(), inter_threads=threads, intra_threads=1)
+        self._pool = ThreadPoolExecutor(threads)
+
+    def run(self, rows: Sequence[list[int]]) -> Vectors:
+        """Rows are batched with others of their length, so no work goes into padding."""
+        by_length = defaultdict(list)
+        for index, row in enumerate(rows):
+            by_length[len(row)].append(index)
+        batches = [
+            group[start : start + _BATCH_TOKENS // length]
+            for length, group in by_length.items()
+            for start in range(0, len(group), _BATCH_TOKENS // length)
+        ]
+        means = self._pool.map(self._run, ([rows[index] for index in batch] for batch in batches))
+        found: Vectors = np.concatenate(list(means))[np.argsort(np.concatenate(batches))]
+        return found
+
+    def _run(self, rows: list[list[int]]) -> Vectors:
+        states = self._model.forward_batch(rows).last_hidden_state.to_device(ctranslate2.Device.cpu)
+        means: Vectors = np.asarray(states).mean(axis=1)
+        return means
 
 
 class Translator:

@@ -20,6 +20,18 @@ ModelsFolder = Annotated[
     typer.Option("--models", metavar="DIR", help="Your bundle, or folder of bundles, for the tasks they do."),
 ]
 Threads = Annotated[int | None, typer.Option(min=1, metavar="N", help="Cores to use. [default: all, up to 8]")]
+Vectors = Annotated[
+    Path | None,
+    typer.Option(exists=True, dir_okay=False, metavar="FILE", help="Embed queries with this fastText .bin or .vec."),
+]
+Address = Annotated[
+    str | None, typer.Option(envvar="RAY_ADDRESS", help="A Ray cluster to use, in place of a private one.")
+]
+
+
+def absolute(path: Path | None) -> Path | None:
+    """Ray's workers have another working directory."""
+    return path and path.absolute()
 
 
 def say(message: str) -> None:

@@ -5,15 +5,13 @@ from typing import Annotated
 
 import typer
 
-from qa_ray.cli.common import ModelsFolder, Preset, Threads, say
+from qa_ray.cli.common import Address, ModelsFolder, Preset, Threads, absolute, say
 
 
 def serve(
     host: Annotated[str, typer.Option(help="Beyond loopback, QA_RAY_API_KEY must be set.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=1, max=65535, metavar="N")] = 8000,
-    address: Annotated[
-        str | None, typer.Option(envvar="RAY_ADDRESS", help="A Ray cluster to use, in place of a private one.")
-    ] = None,
+    address: Address = None,
     preset: Preset = "default",
     models: ModelsFolder = None,
     threads: Threads = None,
@@ -22,7 +20,7 @@ def serve(
     from qa_ray.backends.models import ModelSettings
     from qa_ray.distributed.server import serve_forever
 
-    settings = ModelSettings(preset, models.absolute() if models else None, threads)
+    settings = ModelSettings(preset, absolute(models), threads)
     serve_forever(settings, host, port, address, say)
 
 

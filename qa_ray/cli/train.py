@@ -2,13 +2,17 @@
 
 import json
 from pathlib import Path
-from typing import Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
 from qa_ray.cli.common import progress, say
 
-TrainedTask = Literal["attention", "questions", "labels", "answers", "headlines"]
+if TYPE_CHECKING:
+    from qa_ray.backends.bundle import Bundle
+    from qa_ray.training.course import Course
+
+TrainedTask = Literal["attention", "questions", "labels", "answers", "embeddings", "headlines"]
 
 
 def train(
@@ -18,22 +22,38 @@ def train(
     pretraining: Annotated[
         list[Path] | None, typer.Option(exists=True, metavar="PATH", help="Data to see once, before --data.")
     ] = None,
-    config: Annotated[str, typer.Option(metavar="C", help="A YAML file of changes to the recipe.")] = "default",
+    start: Annotated[
+        Path | None,
+        typer.Option(exists=True, metavar="DIR", help="A bundle to begin from, not the base model."),
+    ] = None,
+    config: Annotated[str, typer.Option(metavar="C", help="A shipped recipe, or a YAML file of changes.")] = "default",
     max_steps: Annotated[int | None, typer.Option(min=1, metavar="N", help="Stop after this many batches.")] = None,
 ) -> None:
     """Train a model bundle. The same command resumes an interrupted run."""
     from qa_ray.formats.corpora import read_corpus
     from qa_ray.nn.pretrained import quieten_transformers
     from qa_ray.training.course import plan_course
-    from qa_ray.training.fit import Report, fit, refuse_to_overwrite
+    from qa_ray.training.fit import refuse_to_overwrite
     from qa_ray.training.recipe import load_recipe
+    from qa_ray.training.word_vectors import VectorRecipe, train_vectors
 
     quieten_transformers()
     refuse_to_overwrite(output)
     recipe = load_recipe(task, config)
     main, first = ([digest for path in paths for digest in read_corpus(path)] for paths in (data, pretraining or []))
-    say(f"Making examples from {len(main) + len(first):,} articles")
-    course = plan_course(recipe, main, first)
+    say(f"Learning from {len(main) + len(first):,} articles")
+    if isinstance(recipe, VectorRecipe):
+        bundle = train_vectors(recipe, first + main, output)
+    else:
+        bundle = _fit(plan_course(recipe, main, first), output, max_steps, start)
+    say(f"Wrote {output}. Use it with --models {output}")
+    print(json.dumps(bundle.manifest.metrics))
+
+
+def _fit(course: "Course", output: Path, max_steps: int | None, start: Path | None) -> "Bundle":
+    from qa_ray.backends.bundle import Bundle
+    from qa_ray.training.fit import Report, fit
+
     with progress() as bar:
         steps = bar.add_task("Steps", total=None)
 
@@ -42,6 +62,4 @@ def train(
             if now.metrics:
                 say(f"Step {now.step} of {now.steps}: " + ", ".join(f"{k} {v:.3f}" for k, v in now.metrics.items()))
 
-        bundle = fit(course, output, max_steps=max_steps, report=report)
-    say(f"Wrote {output}. Use it with --models {output}")
-    print(json.dumps(bundle.manifest.metrics))
+        return fit(course, output, max_steps=max_steps, start=Bundle.open(start) if start else None, report=report)

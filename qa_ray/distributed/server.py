@@ -9,6 +9,7 @@ from qa_ray.backends.models import Models, ModelSettings
 from qa_ray.distributed.access import API_KEY, api_key, is_loopback
 from qa_ray.distributed.cluster import ray_cluster
 from qa_ray.errors import InputError, QaRayError
+from qa_ray.summarize.pipeline import TASKS
 
 APPLICATION = "qa-ray"
 
@@ -22,7 +23,7 @@ def serve_forever(
     models = Models(settings)
     if address is None:
         _check_free(host, port)
-        models.prepare()  # here, where its progress shows
+        models.prepare(TASKS)  # here, where its progress shows
     say("Starting Ray")
     with suppress(KeyboardInterrupt), ray_cluster(address):
         from ray import serve

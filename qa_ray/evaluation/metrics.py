@@ -1,7 +1,8 @@
 """Figures from (reference, predicted) digests. docs/models.md says what each means."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import combinations
 from operator import attrgetter
 from statistics import fmean
 
@@ -67,6 +68,42 @@ def answers(compared: Compared) -> Figures:
 def headlines(compared: Compared) -> Figures:
     texts = [(reference.title or "", predicted.headline or "") for reference, predicted in compared]
     return {kind: _rouge(kind, texts) for kind in ("rouge1", "rouge2", "rougeL")}
+
+
+def embeddings(compared: Compared) -> Figures:
+    """F1 over the pairs of queries that share a cluster."""
+    links = [(_links(reference), _links(predicted)) for reference, predicted in compared]
+    shared, total = sum(len(one & other) for one, other in links), sum(len(one) + len(other) for one, other in links)
+    return {"cluster_f1": 200 * shared / max(total, 1)}
+
+
+def mining(compared: Compared) -> Figures:
+    matched = [both for reference, predicted in compared for both in matched_intents(reference, predicted)]
+    wanted, made = (max(1, sum(len(digest.pairs) for digest in side)) for side in zip(*compared, strict=True))
+    answered = sum(same_answer(one.answer, other.answer) for one, other in matched)
+    labelled = sum(answer_words(one.label) == answer_words(other.label) for one, other in matched)
+    return embeddings(compared) | {
+        "answer_precision": 100 * answered / made,
+        "answer_recall": 100 * answered / wanted,
+        "label_accuracy": 100 * labelled / made,
+    }
+
+
+def matched_intents(reference: Digest, predicted: Digest) -> Iterator[tuple[Pair, Pair]]:
+    """Each reference pair in turn takes the mined pair that shares most of its queries."""
+    left = list(predicted.pairs)
+    for wanted in reference.pairs:
+        shared = [len(_queries(wanted) & _queries(made)) for made in left]
+        if any(shared):
+            yield wanted, left.pop(shared.index(max(shared)))
+
+
+def _queries(pair: Pair) -> set[str]:
+    return {query.lower() for query in pair.queries}
+
+
+def _links(digest: Digest) -> set[tuple[str, str]]:
+    return {link for pair in digest.pairs for link in combinations(sorted(_queries(pair)), 2)}
 
 
 def _percent(values: Iterable[float]) -> float:

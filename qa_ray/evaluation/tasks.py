@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import Any
 
 from qa_ray.backends.models import Models
 from qa_ray.errors import InputError
-from qa_ray.evaluation import metrics
+from qa_ray.evaluation import metrics, mining
 from qa_ray.protocols import Question
 from qa_ray.records import Article, Digest, Pair, Span
 from qa_ray.summarize.attention import AttentionStep
@@ -52,10 +53,14 @@ def _rewritten(digests: Sequence[Digest], rewrite: Callable[[Digest, Pair], Pair
 
 @dataclass(frozen=True)
 class Evaluation:
-    predict: Callable[[Models, Sequence[Digest]], list[Digest]]
+    predict: Callable[..., list[Digest]]  # given the models and some digests
     score: Callable[[metrics.Compared], metrics.Figures]
     needs: str = "pairs"
     has_reference: Callable[[Digest], bool] = lambda digest: bool(digest.pairs)
+
+
+def _has_queries(digest: Digest) -> bool:
+    return any(pair.queries for pair in digest.pairs)
 
 
 EVALUATIONS = {
@@ -65,6 +70,8 @@ EVALUATIONS = {
     "labels": Evaluation(_labels, metrics.labels, "labels", lambda digest: any(p.label for p in digest.pairs)),
     "answers": Evaluation(_answers, metrics.answers),
     "headlines": Evaluation(_headlines, metrics.headlines, "titles", lambda digest: bool(digest.title)),
+    "embeddings": Evaluation(mining.clustered, metrics.embeddings, "queries", _has_queries),
+    "mining": Evaluation(mining.mined, metrics.mining, "queries", _has_queries),
 }
 
 
@@ -73,15 +80,16 @@ def evaluate(
     references: Sequence[Digest],
     models: Models,
     progress: Callable[[range], Iterable[int]] = iter,
+    **options: Any,
 ) -> tuple[metrics.Figures, list[Digest]]:
-    """The task's figures, and the references with that task's field predicted."""
+    """The task's figures, and the references with that task's field predicted. `options` go to its `predict`."""
     evaluation = EVALUATIONS[task]
     if not any(map(evaluation.has_reference, references)):
         raise InputError(f"The data has no {evaluation.needs} to score {task} against.")
     predicted = [
         digest
         for start in progress(range(0, len(references), BATCH_ARTICLES))
-        for digest in evaluation.predict(models, references[start : start + BATCH_ARTICLES])
+        for digest in evaluation.predict(models, references[start : start + BATCH_ARTICLES], **options)
     ]
     figures = evaluation.score(list(zip(references, predicted, strict=True)))
     return {name: round(float(value), 3) for name, value in figures.items()}, predicted

@@ -9,8 +9,8 @@ from typing import Any, TextIO
 from qa_ray import limits
 from qa_ray.errors import InputError
 from qa_ray.formats.json_values import first_line, json_values
-from qa_ray.formats.streams import READ_ERRORS, STANDARD_INPUT, kind_of, open_text
 from qa_ray.records import Article, Digest
+from qa_ray.streams import READ_ERRORS, STANDARD_INPUT, kind_of, open_text, visible_files
 
 Record = Article | Digest  # a digest here is one that failed
 
@@ -41,8 +41,7 @@ def would_read(source: str, file: Path) -> bool:
 
 
 def _read_folder(folder: Path) -> Iterator[Record]:
-    visible = (path for path in folder.rglob("*") if "/." not in f"/{path.relative_to(folder).as_posix()}")
-    files = sorted(path for path in visible if path.is_file() and kind_of(path) in _KINDS + _UNREAD_KINDS)
+    files = [path for path in visible_files(folder) if kind_of(path) in _KINDS + _UNREAD_KINDS]
     if not files:
         yield Digest(id=str(folder), error=f"The folder has no {', '.join(_KINDS)} files.")
     for path in files:

@@ -7,22 +7,19 @@ from typing import Any
 from pydantic import TypeAdapter, ValidationError
 
 from qa_ray.errors import InputError, explain
-from qa_ray.formats.json_values import json_values
-from qa_ray.formats.streams import READ_ERRORS, kind_of, open_text
+from qa_ray.formats.json_values import Placed, json_values
 from qa_ray.records import Digest
+from qa_ray.streams import READ_ERRORS, kind_of, open_text, visible_files
 
 _DIGEST = TypeAdapter(Digest)
+_KINDS = (".json", ".jsonl", ".ndjson", ".parquet")
 
 
 def read_corpus(path: Path) -> list[Digest]:
-    """Every digest of the file. One wrong record refuses it all, since it would bend a model or a score."""
-    try:
-        with open_text(path) as stream:
-            values = list(json_values(stream, str(path), by_line=kind_of(path) != ".json"))
-    except READ_ERRORS as error:
-        raise InputError(f"{path}: {error}") from error
+    """Every digest of a file or folder. One wrong record refuses it all, since it would bend a model or a score."""
+    files = [file for file in visible_files(path) if kind_of(file) in _KINDS] if path.is_dir() else [path]
     digests: list[Digest] = []
-    for place, value in values:
+    for place, value in (placed for file in files for placed in _values(file)):
         try:
             if isinstance(value, InputError):
                 raise value
@@ -31,6 +28,18 @@ def read_corpus(path: Path) -> list[Digest]:
         except ValueError as error:
             raise InputError(f"{place}: {error}") from error
     return [digest for digest in digests if digest.error is None]
+
+
+def _values(path: Path) -> list[Placed]:
+    try:
+        if kind_of(path) == ".parquet":
+            from qa_ray.formats.parquet import read_parquet
+
+            return [(f"{path}:{number}", row) for number, row in enumerate(read_parquet(path), 1)]
+        with open_text(path) as stream:
+            return list(json_values(stream, str(path), by_line=kind_of(path) != ".json"))
+    except (*READ_ERRORS, ValueError) as error:  # Arrow's errors are among these
+        raise InputError(f"{path}: {error}") from error
 
 
 def _digest(record: Any) -> Digest:

@@ -8,6 +8,7 @@ from typing import Any, TextIO
 
 from qa_ray import limits
 from qa_ray.errors import InputError
+from qa_ray.streams import bounded_lines
 
 Placed = tuple[str, Any]  # the value is an InputError where there is none to be had
 
@@ -19,7 +20,7 @@ def json_values(stream: TextIO, name: str, by_line: bool, start: str = "") -> It
     """
     start = start or first_line(stream)
     if (by_line and start.strip() not in ("[", "{")) or isinstance(_parse(start), dict):
-        return _by_line(chain(io.StringIO(start, newline=""), iter(lambda: _line(stream), "")), name)
+        return _by_line(chain(io.StringIO(start, newline=""), bounded_lines(stream)), name)
     whole = start + stream.read()
     value, lines = _parse(whole), io.StringIO(whole, newline="").readlines()
     if isinstance(value, InputError) and any(line[0] == "{" and isinstance(_parse(line), dict) for line in lines):
@@ -29,9 +30,11 @@ def json_values(stream: TextIO, name: str, by_line: bool, start: str = "") -> It
 
 def first_line(stream: TextIO) -> str:
     """The first line that is not blank, after those that are."""
-    lines = [_line(stream)]
-    while lines[-1].isspace():
-        lines.append(_line(stream))
+    lines = []
+    for line in bounded_lines(stream):
+        lines.append(line)
+        if not line.isspace():
+            break
     return "".join(lines)
 
 
@@ -41,14 +44,6 @@ def _by_line(lines: Iterable[str], name: str) -> Iterator[Placed]:
             yield f"{name}:{number}", InputError(f"The line is over the limit of {limits.RECORD_BYTES:,} bytes.")
         elif line.strip():
             yield from _items(_parse(line), f"{name}:{number}")
-
-
-def _line(stream: TextIO) -> str:
-    """The next line, cut one character past the limit."""
-    line = rest = stream.readline(limits.RECORD_BYTES + 1)
-    while len(rest) > limits.RECORD_BYTES and not rest.endswith("\n"):
-        rest = stream.readline(limits.RECORD_BYTES + 1)
-    return line
 
 
 def _items(value: Any, place: str) -> Iterator[Placed]:

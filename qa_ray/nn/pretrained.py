@@ -1,5 +1,6 @@
 """The default networks: a pretrained transformer, a low-rank adapter and a loss."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -12,12 +13,18 @@ from torch.nn import functional
 from qa_ray.nn import span_head
 
 IGNORED = -100
+QUESTION, PHRASE, SENTENCE = range(3)  # the kinds of text that the embedder learns from
 
 
 def quieten_transformers() -> None:
     """Its loading reports are about heads that these networks replace."""
     transformers.logging.set_verbosity_error()  # type: ignore[no-untyped-call]
     transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
+
+
+def weakened(trained: dict[str, Tensor], strength: float) -> dict[str, Tensor]:
+    """Weights that lie `strength` of the way from the base model's to the adapted ones."""
+    return {name: weight * strength if ".lora_B." in name else weight for name, weight in trained.items()}
 
 
 class Adapted(nn.Module):
@@ -107,7 +114,42 @@ class Writer(Adapted):
         return loss
 
 
-NETWORKS: dict[str, type[SpanProposer | SpanReader | Writer]] = {
+class QueryEmbedder(Adapted):
+    """Brings a question within a fixed cosine of its paraphrases and label, and nearest to its answer's sentence."""
+
+    SAME_INTENT = 0.6
+    SHARPNESS = 20.0
+    ROWS = 32
+
+    def __init__(self, base: Path, rank: int) -> None:
+        super().__init__(transformers.AutoModel.from_pretrained(base), rank)
+
+    def forward(self, ids: Tensor, mask: Tensor, kinds: Tensor, same: Tensor) -> Tensor:
+        """A row is a text, shortest first. `same` is [texts, texts]: do the two share an intent?"""
+        vectors = torch.cat([*map(self._vectors, torch.split(ids, self.ROWS), torch.split(mask, self.ROWS))])
+        asks = kinds == QUESTION
+        with torch.autocast(ids.device.type, enabled=False):
+            logits = self.SHARPNESS * (vectors[asks] @ vectors.T - self.SAME_INTENT)  # [questions, texts]
+        same, itself = same[asks], torch.eye(len(ids), dtype=torch.bool, device=ids.device)[asks]
+
+        def total(values: Tensor, chosen: Tensor) -> Tensor:
+            return values.masked_fill(~chosen, -1e4).logsumexp(1)
+
+        queries, sentences = (kinds != SENTENCE) & ~itself, kinds == SENTENCE
+        too_far = functional.softplus(total(-logits, same & queries))
+        too_near = functional.softplus(total(logits, ~same & queries))
+        answered = (same & sentences).any(1)
+        outranked = (total(logits, sentences) - total(logits, same & sentences)) * answered
+        return (too_far + too_near + outranked).mean()
+
+    def _vectors(self, ids: Tensor, mask: Tensor) -> Tensor:
+        width = int(mask.sum(1).max())
+        states = self.body(input_ids=ids[:, :width], attention_mask=mask[:, :width]).last_hidden_state
+        return functional.normalize((states.float() * mask[:, :width, None]).sum(1))
+
+
+NETWORKS: dict[str, Callable[[Path, int], Adapted]] = {
+    "query-embedder": QueryEmbedder,
     "span-proposer": SpanProposer,
     "span-reader": SpanReader,
     "writer": Writer,

@@ -23,6 +23,7 @@ _FRAMES = {  # how a question opens, and the plain label that it becomes
     "how long": "{} duration",
 }
 _GRAMMAR = re.compile(r"did|does|do|is|are|was|were|has|have|had|will|would|be|been|the|an?")
+_YES_OR_NO = re.compile(r"(?:Is|Are|Was|Were|Do|Does|Did|Has|Have|Can|Could|Will|Would|Should) ")
 _LEAST_KEPT = 0.2  # of the question's content words
 
 
@@ -40,6 +41,8 @@ def plain_label(question: str) -> str:
     """The question without its grammar, which cannot invent."""
     opening = next((opening for opening in _FRAMES if question.lower().startswith(f"{opening} ")), None)
     words = [word for word in WORD.findall(question) if not _GRAMMAR.fullmatch(word)]
+    if _YES_OR_NO.match(question):
+        return " ".join(word for word in words[1:] if word not in ("there", "you", "I", "we", "it"))
     if opening is None:
         return " ".join(words[1:] if words[0] in ("What", "Which") else [words[0].lower(), *words[1:]])
     return _FRAMES[opening].format(" ".join(words[len(opening.split()) :]))

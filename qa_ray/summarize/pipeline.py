@@ -6,6 +6,7 @@ from pathlib import Path
 
 from qa_ray.backends.models import Models, ModelSettings
 from qa_ray.errors import InputError
+from qa_ray.protocols import Task
 from qa_ray.records import DEFAULT_PAIRS, Article, Digest
 from qa_ray.summarize.attention import AttentionStep
 from qa_ray.summarize.intake import admit, check_pairs
@@ -14,6 +15,7 @@ from qa_ray.summarize.step import Step
 from qa_ray.summarize.summarizer import SummarizerStep
 
 STEPS: dict[str, type[Step]] = {"attention": AttentionStep, "question": QuestionStep, "summarizer": SummarizerStep}
+TASKS: tuple[Task, ...] = ("attention", "questions", "answers", "labels", "headlines")
 BATCH_ARTICLES = 16
 _BATCH_CHARACTERS = 250_000
 
@@ -22,7 +24,7 @@ class Pipeline:
     """Articles in, digests out. One pipeline may be shared between threads."""
 
     def __init__(self, models: Models) -> None:
-        models.prepare()
+        models.prepare(TASKS)
         self._steps = [step(models) for step in STEPS.values()]
 
     @classmethod

@@ -1,6 +1,5 @@
 """Which examples a run sees, in what order, and which it keeps aside to judge itself on."""
 
-import hashlib
 import random
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
@@ -12,6 +11,7 @@ from qa_ray.errors import InputError
 from qa_ray.protocols import Task
 from qa_ray.records import Digest
 from qa_ray.training.examples import Example, Lesson
+from qa_ray.training.fingerprint import fingerprint, text_hash
 from qa_ray.training.lessons import LESSONS
 from qa_ray.training.recipe import Recipe
 
@@ -44,13 +44,13 @@ def plan_course(recipe: Recipe, data: Sequence[Digest], pretraining: Sequence[Di
                 found[example.task].append(example)
         return found
 
-    kept_aside = _validation_texts(data, recipe.validation_share)
+    kept_aside = validation_texts(data, recipe.validation_share)
     training = examples(digest for digest in data if digest.text not in kept_aside)
     validation = examples(digest for digest in data if digest.text in kept_aside)
     if not training or not validation:
         raise InputError(
             f"Too little to learn {' or '.join(recipe.tasks)} from: the data needs two or more different "
-            "articles with pairs (or, for headlines, with titles)."
+            "articles with pairs (for headlines, with titles; for embeddings, with queries)."
         )
 
     first = [e for group in examples(d for d in pretraining if d.text not in kept_aside).values() for e in group]
@@ -65,14 +65,14 @@ def plan_course(recipe: Recipe, data: Sequence[Digest], pretraining: Sequence[Di
         ]
         steps += _batches(drawn, recipe.batch_size, chance)
     checks = {task: _batches(group, recipe.batch_size, chance) for task, group in validation.items()}
-    return Course(recipe, base, folder, lesson, steps, checks, _fingerprint([*pretraining, *data]))
+    return Course(recipe, base, folder, lesson, steps, checks, fingerprint([*pretraining, *data]))
 
 
-def _validation_texts(data: Sequence[Digest], share: float) -> set[str]:
+def validation_texts(data: Sequence[Digest], share: float) -> set[str]:
     """Whole articles, chosen by their text, so that no copy of one is also trained on."""
     chosen = set()
     for has_pairs in (True, False):
-        texts = sorted({digest.text for digest in data if bool(digest.pairs) == has_pairs}, key=_hash)
+        texts = sorted({digest.text for digest in data if bool(digest.pairs) == has_pairs}, key=text_hash)
         if len(texts) > 1:
             chosen.update(texts[: max(1, int(len(texts) * share))])
     return chosen
@@ -87,11 +87,3 @@ def _batches(examples: list[Example], size: int, chance: random.Random) -> list[
         batches += [ordered[index : index + size] for index in range(0, len(ordered), size)]
     chance.shuffle(batches)
     return batches
-
-
-def _fingerprint(digests: Iterable[Digest]) -> str:
-    return _hash("".join(_hash(repr(digest.to_dict())) for digest in digests))
-
-
-def _hash(text: str) -> str:
-    return hashlib.sha256(text.encode()).hexdigest()

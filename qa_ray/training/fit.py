@@ -11,7 +11,7 @@ from torch import Tensor
 
 from qa_ray.backends.bundle import Bundle, Manifest
 from qa_ray.errors import InputError, ModelError
-from qa_ray.nn.pretrained import NETWORKS, Adapted
+from qa_ray.nn.pretrained import NETWORKS, Adapted, weakened
 from qa_ray.training.checkpoint import TrainingState
 from qa_ray.training.course import Course
 from qa_ray.training.examples import Example
@@ -31,11 +31,13 @@ def fit(
     output: Path,
     *,
     max_steps: int | None = None,
+    start: Bundle | None = None,
     device: str | None = None,
     report: Callable[[Report], None] = lambda _: None,
 ) -> Bundle:
     """Train, and write the weights that validated best as a bundle at `output`.
 
+    It begins from the weights of `start`, or else from the base model.
     An interrupted run leaves a checkpoint beside `output`. The same call resumes from it, and on a CPU
     ends with the same weights as an unbroken run.
     """
@@ -44,6 +46,8 @@ def fit(
     torch.set_flush_denormal(True)  # denormal numbers slow a CPU several times over
     torch.manual_seed(recipe.seed)
     network = NETWORKS[recipe.network](course.base_folder, recipe.rank)
+    if start:
+        _begin_from(start, network, course)
     place = torch.device(device or ("cuda" if torch.cuda.is_available() else "cpu"))
     network.to(place)
     if _has_bf16(place):
@@ -51,7 +55,9 @@ def fit(
     weights = list(network.trained().values())
     optimizer = torch.optim.AdamW(weights, weight_decay=recipe.weight_decay, fused=True)
 
-    state = TrainingState(f"{recipe.model_dump_json()} {course.data_fingerprint} {len(steps)}", network, optimizer)
+    settings = recipe.model_dump_json(exclude={"adapter_strength"})
+    settings += start.manifest.weights_sha256 if start else ""
+    state = TrainingState(f"{settings} {course.data_fingerprint} {len(steps)}", network, optimizer)
     checkpoint = output.with_name(f"{output.name}.checkpoint.safetensors")
     if checkpoint.exists():
         state.restore(checkpoint)
@@ -81,6 +87,13 @@ def fit(
 def refuse_to_overwrite(output: Path) -> None:
     if output.exists() and (output.is_file() or any(output.iterdir())):
         raise InputError(f"{output} exists already. Bundles are never overwritten: choose another output.")
+
+
+def _begin_from(start: Bundle, network: Adapted, course: Course) -> None:
+    theirs, ours = start.manifest, course.recipe
+    if (theirs.network, theirs.base, theirs.rank) != (ours.network, course.base, ours.rank):
+        raise InputError(f"{start.folder} has another network, base or rank than the recipe.")
+    network.load_trained({name: torch.tensor(weight) for name, weight in start.weights().items()})
 
 
 def _schedule(step: int, steps: int) -> float:
@@ -126,4 +139,5 @@ def _write_bundle(course: Course, state: TrainingState, output: Path) -> Bundle:
         data_fingerprint=course.data_fingerprint,
         metrics=state.best_metrics,
     )
-    return Bundle.write(output, manifest, {name: w.half().numpy() for name, w in state.best_weights.items()})
+    weights = weakened(state.best_weights, recipe.adapter_strength)
+    return Bundle.write(output, manifest, {name: weight.half().numpy() for name, weight in weights.items()})

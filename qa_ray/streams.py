@@ -2,8 +2,11 @@
 
 import gzip
 import zlib
+from collections.abc import Iterator
 from pathlib import Path
 from typing import TextIO
+
+from qa_ray import limits
 
 STANDARD_INPUT = Path("-")
 READ_ERRORS = (OSError, EOFError, zlib.error)
@@ -19,6 +22,21 @@ def open_text(path: Path) -> TextIO:
         return gzip.open(path, "rt", encoding="utf-8-sig", errors="surrogateescape", newline="")
     file = 0 if path == STANDARD_INPUT else path
     return open(file, encoding="utf-8-sig", errors="surrogateescape", newline="", closefd=file != 0)
+
+
+def bounded_lines(stream: TextIO, longest: int = limits.RECORD_BYTES) -> Iterator[str]:
+    """Each line, cut one character past the limit."""
+    while line := stream.readline(longest + 1):
+        rest = line
+        while len(rest) > longest and not rest.endswith("\n"):
+            rest = stream.readline(longest + 1)
+        yield line
+
+
+def visible_files(folder: Path) -> list[Path]:
+    """At any depth, in order of name, without hidden ones."""
+    visible = (path for path in folder.rglob("*") if "/." not in f"/{path.relative_to(folder).as_posix()}")
+    return sorted(path for path in visible if path.is_file())
 
 
 def kind_of(path: Path) -> str:

@@ -1,0 +1,9 @@
+"""`qa-ray mine` as a Ray job: ray job submit --working-dir . -- python jobs/mine.py --articles PATH ..."""
+
+import sys
+
+from qa_ray.cli import main
+
+if __name__ == "__main__":
+    sys.argv.insert(1, "mine")
+    main()

@@ -1,0 +1,86 @@
+"""Finding the query logs in a file, a zip or a folder. Only their first rows are read."""
+
+import zipfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from itertools import groupby
+from pathlib import Path
+
+from qa_ray.errors import InputError
+from qa_ray.formats import log_layouts as layouts
+from qa_ray.formats import tables
+from qa_ray.formats.log_layouts import LogOptions
+from qa_ray.formats.log_samples import Sample, sample
+from qa_ray.formats.query_logs import Log, shown
+from qa_ray.formats.tables import Source
+from qa_ray.streams import kind_of, visible_files
+
+_ADVICE = "Name the right ones with --query-column, and --page-column and --count-column if the log has them."
+
+
+def open_logs(path: Path, options: LogOptions) -> list[Log]:
+    files = [file for file in visible_files(path) if _may_be_log(file, ".zip")] if path.is_dir() else [path]
+    groups = [_members(file) for file in files if kind_of(file) == ".zip"]
+    loose = sorted((file for file in files if kind_of(file) != ".zip"), key=lambda file: file.parent)
+    groups += [list(map(Source, together)) for _, together in groupby(loose, lambda file: file.parent)]
+    if not any(groups):
+        raise InputError(f"{path} has no {', '.join(tables.KINDS)} files.")
+    return [log for sources in groups for log in _open_together(sources, options)]
+
+
+def _may_be_log(file: Path, *other_kinds: str) -> bool:
+    """BigQuery's shards have no suffix."""
+    is_notice = file.name.lower().startswith((".", "_", "readme", "licen"))
+    return not is_notice and kind_of(file) in ("", *tables.KINDS, *other_kinds)
+
+
+def _members(path: Path) -> list[Source]:
+    with _reading(path), zipfile.ZipFile(path) as archive:
+        return [Source(path, name) for name in archive.namelist() if name[-1] != "/" and _may_be_log(Path(name))]
+
+
+def _open_together(sources: list[Source], options: LogOptions) -> list[Log]:
+    samples = {}
+    for source in sources:
+        with _reading(source):
+            if found := sample(source, options):
+                samples[source] = found
+    if len(samples) > 1 and any(layouts.console_count(found.names, found.rows) for found in samples.values()):
+        samples = _without_other_tables(samples, options)
+    return [_log(source, found, options) for source, found in samples.items()]
+
+
+def _without_other_tables(samples: dict[Source, Sample], options: LogOptions) -> dict[Source, Sample]:
+    """Search Console exports tables of pages, countries, devices and dates beside that of queries, in its shape."""
+    query_only = LogOptions(options.query_column)
+    named = {s: t for s, t in samples.items() if t.header_line <= 1 and layouts.named_layout(t.names, query_only)}
+    likely = named or {s: t for s, t in samples.items() if layouts.console_layout(t.names, t.rows, LogOptions())}
+    if not named and len(likely) != 1:
+        names = ", ".join(map(str, likely or samples))
+        raise InputError(f"Cannot tell which of these holds the queries: {names}. Give that file alone.")
+    return likely
+
+
+def _log(source: Source, table: Sample, options: LogOptions) -> Log:
+    names, rows = table.names, table.rows
+    try:
+        layout = layouts.named_layout(names, options, rows) or layouts.guessed_layout(names, rows, options)
+        layout = layout or layouts.console_layout(names, rows, options)
+        if not layout and not options.query_column:
+            raise InputError("No column is known to hold the queries.")
+        layout = layout or layouts.complete(names, options, 0, rows)
+    except InputError as error:
+        raise InputError(
+            f"{source}: {error} Its columns are: {', '.join(map(shown, names[:30]))}. {_ADVICE}"
+        ) from error
+    return Log(source, tuple(names), layout, options.page, table.separator, table.header_line)
+
+
+@contextmanager
+def _reading(source: Source | Path) -> Iterator[None]:
+    try:
+        yield
+    except tables.TABLE_ERRORS as error:
+        # A JSON parser's message quotes the text, which may be personal.
+        cause = "not valid JSON" if isinstance(error, tables.JSON_ERROR) else getattr(error, "strerror", None) or error
+        raise InputError(f"Could not read {source}: {cause}.") from error

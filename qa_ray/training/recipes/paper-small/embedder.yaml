@@ -1,0 +1,4 @@
+tasks: [embeddings]
+network: word-vectors
+dimensions: 100
+epochs: 10

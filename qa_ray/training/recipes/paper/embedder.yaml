@@ -1,0 +1,4 @@
+tasks: [embeddings]
+network: word-vectors
+dimensions: 300
+epochs: 10

@@ -160,3 +160,13 @@ def test_mined_digests_are_scored_against_references(tmp_path, mine):
     assert (figures["answer_precision"], figures["answer_recall"]) == (100, 50)
     assert figures["cluster_f1"] == pytest.approx(200 * 3 / 7, abs=0.01)
     assert json.loads(run("evaluate", "embeddings", "--data", data).stdout) == {"cluster_f1": 100}
+
+
+def test_a_question_with_two_answers_in_a_row_is_not_called_unanswered(mine):
+    text = (
+        "Twelve homes opened in Tolbrook on Monday. The homes are specialist disability accommodation, or SDA. SDA is "
+        "housing that is designed for people with very high support needs. Twenty more are planned."
+    )
+    assert mine(["what is sda", "how many lifts do the homes have"], text).unanswered == (
+        "how many lifts do the homes have",
+    )

@@ -36,9 +36,9 @@ def read(intents: Sequence[Intent], space: StorySpace, reader: Reader, settings:
     found = reader.read([Question(casing(text).restore(query), passages[n].text) for n, query in asked])
     polled = [replace(intent, ballots={}) for intent in intents]
     for (n, query), spans in zip(asked, found, strict=True):
-        polled[n].ballots[query] = [
-            span for span in map(passages[n].to_article, spans) if span and _is_brief(text, span)
-        ]
+        usable = [span for span in map(passages[n].to_article, spans) if span and _is_brief(text, span)]
+        spoilt = sum(span.score for span in spans) - sum(span.score for span in usable)
+        polled[n].ballots[query] = [*usable, Span(0, 0, spoilt)]
     return polled
 
 

@@ -7,7 +7,9 @@ from typing import NamedTuple
 from qa_ray.records import Span
 from qa_ray.text import same_answer, word_f1, words
 
-Ballot = Sequence[Span]  # one paraphrase's answers, best first, with the reader's confidence in each
+# One paraphrase's answers, best first, with the reader's confidence in each. An empty one stands for those that
+# cannot be published: it never wins, but it is no abstention.
+Ballot = Sequence[Span]
 
 _CANDIDATES = 8
 
@@ -23,10 +25,9 @@ def vote(text: str, ballots: Sequence[Ballot]) -> Vote:
     summed: dict[tuple[int, int], float] = defaultdict(float)
     for span in (span for ballot in ballots for span in ballot):
         summed[span.start, span.end] += span.score / len(ballots)
-    spans = sorted((Span(*place, score) for place, score in summed.items()), key=lambda span: -span.score)
-    if not spans:
-        return Vote(None, 0.0, 0.0)
-    answerable, spans = sum(span.score for span in spans), spans[: 3 * _CANDIDATES]
+    answerable, found = sum(summed.values()), (Span(*place, score) for place, score in summed.items() if place[1])
+    if not (spans := sorted(found, key=lambda span: -span.score)[: 3 * _CANDIDATES]):
+        return Vote(None, 0.0, answerable)
 
     def agreement(answer: Span) -> float:
         return sum(span.score * word_f1(span.of(text), answer.of(text)) for span in spans if span.overlaps(answer))
@@ -46,7 +47,7 @@ def _support(text: str, ballot: Ballot, answer: Span) -> float:
 
 def attended(text: str, ballots: Sequence[Ballot]) -> list[Span]:
     """The words p with S(A, p) > 0.5, where A holds each paraphrase's best answer."""
-    answers = [ballot[0] for ballot in ballots if ballot]
+    answers = [ballot[0] for ballot in ballots if ballot and ballot[0].end]
     total = sum(answer.score for answer in answers)
     held = {word for answer in answers for word in words(text, answer)}
     shares = (word._replace(score=sum(a.score for a in answers if a.overlaps(word)) / total) for word in sorted(held))

@@ -122,3 +122,17 @@ def test_a_corpus_with_a_wrong_offset_is_refused_by_line(tmp_path):
     wrong = {"text": "Ada won.", "pairs": [{"question": "Who?", "answer": "Ada", "start": 1, "end": 4}]}
     with pytest.raises(InputError, match=r"jsonl:2: .*'Ada' is not at 1:4"):
         read_corpus(write_json_lines(tmp_path / "a.jsonl", [{"text": "Fine."}, wrong]))
+
+
+def test_a_long_document_on_one_line_is_read_whole(tmp_path):
+    records = [{"id": str(number), "text": "Word. " * 10_000} for number in range(100)]
+    assert read(tmp_path / "many.json", json.dumps(records)) == [Article(**record) for record in records]
+    paragraphs = [{"context": record["text"], "qas": []} for record in records]
+    (tmp_path / "squad.json").write_text(json.dumps({"data": [{"title": "Words", "paragraphs": paragraphs}]}))
+    assert len(read_corpus(tmp_path / "squad.json")) == 100
+
+
+def test_a_first_line_over_the_limit_costs_no_other(tmp_path):
+    refused, *rest = read(tmp_path / "many.jsonl", json.dumps({"text": "x" * 11_000_000}) + "\n" + LINES)
+    assert "over the limit" in refused.error
+    assert rest == [Article(**record) for record in RECORDS]

@@ -20,6 +20,8 @@ def json_values(stream: TextIO, name: str, by_line: bool, start: str = "") -> It
     """
     start = start or first_line(stream)
     if (by_line and start.strip() not in ("[", "{")) or isinstance(_parse(start), dict):
+        if not start.endswith(("\n", "\r")):
+            next(bounded_lines(stream), None)  # the rest of a first line that is too long
         return _by_line(chain(io.StringIO(start, newline=""), bounded_lines(stream)), name)
     whole = start + stream.read()
     value, lines = _parse(whole), io.StringIO(whole, newline="").readlines()
@@ -29,9 +31,9 @@ def json_values(stream: TextIO, name: str, by_line: bool, start: str = "") -> It
 
 
 def first_line(stream: TextIO) -> str:
-    """The first line that is not blank, after those that are."""
+    """The first line that is not blank, after those that are. If it is too long, its rest is left unread."""
     lines = []
-    for line in bounded_lines(stream):
+    while line := stream.readline(limits.RECORD_BYTES + 1):
         lines.append(line)
         if not line.isspace():
             break

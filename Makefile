@@ -34,14 +34,14 @@ endif
 weights: runs/attention runs/embedder runs/reader runs/writer
 
 runs/attention: | $(READY)
-	$(BIN)/qa-ray train attention --data $(DATA)/digests/train.jsonl.gz --output $@
+	$(BIN)/qa-ray train attention --from-base --data $(DATA)/digests/train.jsonl.gz --output $@
 
 runs/embedder: | $(READY)
-	$(BIN)/qa-ray train embeddings --data $(DATA)/digests/train.jsonl.gz --output $@
+	$(BIN)/qa-ray train embeddings --from-base --data $(DATA)/digests/train.jsonl.gz --output $@
 
 runs/reader: | $(READY)
-	$(BIN)/qa-ray train answers --data $(DATA)/digests/train.jsonl.gz --output $@
+	$(BIN)/qa-ray train answers --from-base --data $(DATA)/digests/train.jsonl.gz --output $@
 
 runs/writer: | $(READY)
-	$(BIN)/qa-ray train questions --data $(DATA)/digests/train.jsonl.gz --data $(DATA)/news/headlines-train.jsonl.gz \
-		--output $@ --max-steps 1200
+	$(BIN)/qa-ray train questions --from-base --data $(DATA)/digests/train.jsonl.gz \
+		--data $(DATA)/news/headlines-train.jsonl.gz --output $@ --max-steps 1200

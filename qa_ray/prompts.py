@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 
 from qa_ray.protocols import Prompt
-from qa_ray.records import Digest, Span
+from qa_ray.records import Digest, Pair, Span
 from qa_ray.text import index_at, paragraphs, sentence_around, sentences, words
 
 LEAD_WORDS = 40
@@ -13,6 +13,7 @@ OPENING_WORDS = 110
 WORDS_BEFORE_ANSWER = 50
 WORDS_AFTER_ANSWER = 25
 CONTEXT_WORDS = 25  # earlier sentences are added until this many words precede the answer
+CLUSTER_QUESTIONS = 5
 
 _FULL_STOP = re.compile(r"""[.!?…:]["”’')\]]*\W{0,4}$""")
 _FACT = re.compile(r"[-*•] \S|(?!More|Read|See|Also|Source)[A-Z][a-z]+(?: \w+){0,2}: \S+(?: \S+){0,9}$")
@@ -93,8 +94,8 @@ def evidence(digest: Digest, answer: Span) -> tuple[str, Span]:
     return story + prompt.text, Span(len(story) + prompt.answer.start, len(story) + prompt.answer.end)
 
 
-def label_prompt(question: str) -> Prompt:
-    return Prompt("labels", question)
+def label_prompt(pair: Pair) -> Prompt:
+    return Prompt("labels", pair.question, paraphrases=(pair.queries or pair.drafts)[:CLUSTER_QUESTIONS])
 
 
 def headline_prompt(text: str) -> Prompt:

@@ -30,6 +30,7 @@ class Prompt:
     text: str  # the passage to ask about, the question to label, or the opening to headline
     answer: Span | None = None  # within `text`
     story: str = ""  # what the article is about, where `text` may not say
+    paraphrases: tuple[str, ...] = ()  # the cluster of a question to label
 
 
 class Draft(NamedTuple):

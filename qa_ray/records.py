@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, fields, replace
 from typing import Any, NamedTuple
 
 DEFAULT_PAIRS = 5
@@ -46,9 +46,17 @@ class Pair:
     score: float = 1.0
     queries: tuple[str, ...] = ()
 
+    # A generated question's cluster, for the summarizer: the best questions for its span. Never written out.
+    drafts: tuple[str, ...] = field(default=(), repr=False, compare=False)
+    other_answers: tuple[str, ...] = field(default=(), repr=False, compare=False)  # that SQuAD also accepts
+
     @property
     def span(self) -> Span:
         return Span(self.start, self.end)
+
+    def to_dict(self) -> dict[str, Any]:
+        written = {part.name: getattr(self, part.name) for part in fields(self) if part.compare}
+        return written | {"queries": list(self.queries)}
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -69,6 +77,7 @@ class Digest:
     # What the steps tell each other; never written out.
     pairs_wanted: int = field(default=0, repr=False, compare=False)
     candidates: tuple[Span, ...] = field(default=(), repr=False, compare=False)
+    part_of: str | None = field(default=None, repr=False, compare=False)  # the article, if this is a paragraph
 
     def noting(self, note: str) -> Digest:
         return replace(self, notes=(*self.notes, note))
@@ -83,7 +92,7 @@ class Digest:
             "title": self.title,
             "text": self.text,
             "headline": self.headline,
-            "pairs": [asdict(pair) | {"queries": list(pair.queries)} for pair in self.pairs],
+            "pairs": [pair.to_dict() for pair in self.pairs],
             "notes": list(self.notes),
         }
         if self.attention is not None:

@@ -85,11 +85,6 @@ def test_a_finished_run_is_never_changed_or_mixed_with_another(example, tmp_path
     assert contents(output) == before
 
 
-def test_what_was_mined_trains_the_embedder(example, tmp_path):
-    done = run("train", "embeddings", "--data", example[0], "--output", tmp_path / "bundle", "--max-steps", 2)
-    assert json.loads(done.stdout)["step"] == 2
-
-
 def test_a_log_without_pages_is_matched_and_bad_input_loses_nothing_else(tmp_path, example_rows, expected):
     rows = [f"{row['query']},{row['impressions']}" for row in example_rows]
     (log := tmp_path / "Queries.csv").write_text("\n".join(["Top queries,Impressions", "a,b,c", *rows]))

@@ -14,7 +14,7 @@ from qa_ray import Article, InputError
 from qa_ray.backends.models import Models, ModelSettings
 from qa_ray.backends.proposer import SpanProposer
 from qa_ray.grounding import Vocabulary
-from qa_ray.prompts import label_prompt
+from qa_ray.protocols import Prompt
 from qa_ray.text import plain, word_f1, words
 
 
@@ -75,7 +75,7 @@ def test_a_digest_does_not_depend_on_its_batch(pipeline, articles, digests):
 
 def test_a_prompt_of_any_length_gets_the_same_drafts_in_a_batch(ferry):
     generator = Models(ModelSettings()).generator("labels")
-    prompts = [label_prompt(" ".join(ferry.split()[:length])) for length in (*range(1, 30), 45, 60, 120)]
+    prompts = [Prompt("labels", " ".join(ferry.split()[:length])) for length in (*range(1, 30), 45, 60, 120)]
     assert generator.generate(prompts, 3) == [generator.generate([prompt], 3)[0] for prompt in prompts]
 
 

@@ -29,7 +29,9 @@ class Base(BaseModel):
 
     def _download(self) -> Path:
         from huggingface_hub import snapshot_download
+        from huggingface_hub.utils.tqdm import disable_progress_bars
 
+        disable_progress_bars()  # it draws one even for files that it has
         try:
             return Path(snapshot_download(self.name, revision=self.revision, allow_patterns=_FILES))
         except Exception as error:  # the hub's, its HTTP client's and the disk's share no base class

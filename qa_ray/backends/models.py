@@ -4,6 +4,7 @@ import os
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
 from qa_ray.backends import cache
@@ -18,7 +19,7 @@ from qa_ray.files import file_hash
 from qa_ray.protocols import AttentionMapper, Embedder, Generator, Reader, Task, WritingTask
 
 PRESETS = Path(__file__).parents[1] / "weights"
-_MOST_THREADS = 8  # by default, since each has working memory of its own
+MOST_THREADS = 8  # by default, since each has working memory of its own
 
 Loader = Callable[[Bundle, int], Any]  # given a number of threads
 
@@ -35,7 +36,15 @@ def _prepared(backend: Callable[[Path, int], Any]) -> Loader:
     return load
 
 
+def _in_torch(backend: str) -> Loader:
+    """Imported only when used, since the default models run without torch."""
+    return lambda bundle, threads: resolve_name(f"qa_ray.backends.papers.{backend}")(bundle, threads)
+
+
 BACKENDS: dict[str, Loader] = {
+    "attention-map": _in_torch("mapper:RecurrentMapper"),
+    "qanet": _in_torch("reader:QANetReader"),
+    "seq2seq": _in_torch("writer:RecurrentWriter"),
     "query-embedder": _prepared(QueryEmbedder),
     "span-proposer": _prepared(SpanProposer),
     "span-reader": _prepared(SpanReader),
@@ -65,12 +74,15 @@ class Models:
 
     def __init__(self, settings: ModelSettings) -> None:
         self._bundles = _bundles(PRESETS / settings.preset) | (_bundles(settings.models) if settings.models else {})
-        self._threads = settings.threads or min(_MOST_THREADS, _cores())
+        self._threads = settings.threads or min(MOST_THREADS, _cores())
         self._vectors = settings.vectors
         self._loaded: dict[Path, Any] = {}
 
     def prepare(self, tasks: Iterable[Task] | None = None) -> None:
         cache.prepare(self._bundles[task] for task in tasks or self._bundles)
+
+    def bundle(self, task: Task) -> Bundle:
+        return self._bundles[task]
 
     def identity(self, tasks: Iterable[Task]) -> list[str]:
         """Differs if any of these tasks' models does."""

@@ -13,7 +13,7 @@ from qa_ray.protocols import Question
 from qa_ray.records import Span
 
 WINDOW_TOKENS = 320
-_OVERLAP_WORDS = 40
+OVERLAP_WORDS = 40
 _LONGEST_ANSWER = 40  # words
 _ANSWERS = 20
 
@@ -29,7 +29,7 @@ class ReaderInputs:
         return tokenize(self._tokenizer, text)
 
     def windows(self, question: str, passage: TokenizedText) -> list[Window]:
-        return [self._framer.frame(question, passage, run) for run in passage.windows(WINDOW_TOKENS, _OVERLAP_WORDS)]
+        return [self._framer.frame(question, passage, run) for run in passage.windows(WINDOW_TOKENS, OVERLAP_WORDS)]
 
 
 class SpanReader:
@@ -42,12 +42,12 @@ class SpanReader:
         framed = [self._inputs.windows(question.text, passages[question.passage]) for question in questions]
         logits = self._encoder.run([window for windows in framed for window in windows])
         return [
-            _answers(passages[question.passage], windows, list(islice(logits, len(windows))))
+            best_answers(passages[question.passage], windows, list(islice(logits, len(windows))))
             for question, windows in zip(questions, framed, strict=True)
         ]
 
 
-def _answers(passage: TokenizedText, windows: list[Window], logits: list[NDArray[np.float32]]) -> list[Span]:
+def best_answers(passage: TokenizedText, windows: list[Window], logits: list[NDArray[np.float32]]) -> list[Span]:
     """The answers of the window that is surest to hold one."""
     by_window = [_window_answers(passage, *both) for both in zip(windows, logits, strict=True)]
     return max(by_window, key=lambda answers: sum(answer.score for answer in answers), default=[])

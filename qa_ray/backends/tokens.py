@@ -56,28 +56,32 @@ class TokenizedText:
 
 
 def tokenize(tokenizer: Tokenizer, text: str) -> TokenizedText:
-    by_sentence = [words(text, sentence) for sentence in sentences(text)]
-    found = [word for sentence in by_sentence for word in sentence]
-    sizes = np.array([len(sentence) for sentence in by_sentence], dtype=np.int64)
-
-    pieces = _pieces(text, found)
-    bounds = np.cumsum([len(piece) for piece in pieces])
-    encoding = tokenizer.encode("".join(pieces), add_special_tokens=False)
+    found, sentence_end = words_by_sentence(text)
+    parts = pieces(text, found)
+    bounds = np.cumsum([len(part) for part in parts])
+    encoding = tokenizer.encode("".join(parts), add_special_tokens=False)
     token_ends = np.array([end for _, end in encoding.offsets], dtype=np.int64)
     first = np.searchsorted(token_ends, bounds[:-1:2], side="right")
     last = np.searchsorted(token_ends, bounds[1::2])
-    return TokenizedText(encoding.ids, found, first, last, np.repeat(np.cumsum(sizes), sizes))
+    return TokenizedText(encoding.ids, found, first, last, sentence_end)
 
 
-def _pieces(text: str, found: Sequence[Span]) -> list[str]:
+def words_by_sentence(text: str) -> tuple[list[Span], Indices]:
+    """Every word, and for each the word after its sentence."""
+    by_sentence = [words(text, sentence) for sentence in sentences(text)]
+    sizes = np.array([len(sentence) for sentence in by_sentence], dtype=np.int64)
+    return [word for sentence in by_sentence for word in sentence], np.repeat(np.cumsum(sizes), sizes)
+
+
+def pieces(text: str, found: Sequence[Span]) -> list[str]:
     """Gaps and words in turn, each made plain on its own so that the words can be found again."""
     cuts = [0, *(edge for word in found for edge in word[:2]), len(text)]
     raw = [text[start:end] for start, end in pairwise(cuts)]
-    pieces = [piece if piece == " " or (piece.isascii() and piece.isalpha()) else plain(piece) for piece in raw]
-    pieces[::2] = [gap[:_LONGEST_GAP] for gap in pieces[::2]]
-    pieces[1::2] = [word.strip()[:_LONGEST_WORD] or "?" for word in pieces[1::2]]
-    pieces[0], pieces[-1] = pieces[0].lstrip(), pieces[-1].rstrip()
-    return pieces
+    parts = [part if part == " " or (part.isascii() and part.isalpha()) else plain(part) for part in raw]
+    parts[::2] = [gap[:_LONGEST_GAP] for gap in parts[::2]]
+    parts[1::2] = [word.strip()[:_LONGEST_WORD] or "?" for word in parts[1::2]]
+    parts[0], parts[-1] = parts[0].lstrip(), parts[-1].rstrip()
+    return parts
 
 
 @dataclass(frozen=True)

@@ -8,6 +8,7 @@ from itertools import islice
 from pathlib import Path
 
 import numpy as np
+from numpy.typing import NDArray
 
 from qa_ray.backends.bundle import Bundle
 from qa_ray.errors import ModelError
@@ -26,11 +27,21 @@ def query_words(text: str) -> list[str]:
     return re.findall(r"\w+", plain(text).lower())
 
 
+def pack_words(words: Sequence[str]) -> NDArray[np.uint8]:
+    """As a tensor, so that a bundle's one hash covers them."""
+    return np.frombuffer("\n".join(words).encode(), dtype=np.uint8)
+
+
+def unpack_words(packed: NDArray[np.uint8]) -> list[str]:
+    return packed.tobytes().decode().split("\n")
+
+
 class WordVectorEmbedder:
     same_intent = 0.3
 
     def __init__(self, words: Sequence[str], vector_of: Callable[[str, int | None], Vectors]) -> None:
         """`words` come commonest first, so by Zipf's law a word's inverse frequency goes with its rank."""
+        self.words = words
         self._ranks = {word: rank for rank, word in reversed(list(enumerate(words)))}
         self._vector_of = vector_of
         self._weighted = lru_cache(maxsize=100_000)(self._weigh)
@@ -49,7 +60,7 @@ class WordVectorEmbedder:
     @classmethod
     def from_bundle(cls, bundle: Bundle) -> "WordVectorEmbedder":
         weights = bundle.weights()
-        return cls.from_matrix(weights["words"].tobytes().decode().split("\n"), weights["vectors"].astype(np.float32))
+        return cls.from_matrix(unpack_words(weights["words"]), weights["vectors"].astype(np.float32))
 
     @classmethod
     def from_file(cls, path: Path) -> "WordVectorEmbedder":
@@ -64,10 +75,11 @@ class WordVectorEmbedder:
                 return cls(model.get_words(on_unicode_error="replace"), lambda word, _: model.get_word_vector(word))
             return cls.from_matrix(*_read_text_vectors(path))
         except (*READ_ERRORS, ValueError) as error:
-            raise ModelError(f"{path} does not hold fastText's .bin or .vec word vectors: {error}") from error
+            raise ModelError(f"{path} does not hold word vectors as fastText or GloVe saves them: {error}") from error
 
     def embed(self, texts: Sequence[str]) -> Vectors:
-        return unit(np.array([np.sum([*map(self._weighted, query_words(text) or ["?"])], axis=0) for text in texts]))
+        split = (query_words(text) or [text or "?"] for text in texts)
+        return unit(np.array([np.sum([*map(self._weighted, words)], axis=0) for words in split]))
 
     def _weigh(self, word: str) -> Vectors:
         rank = self._ranks.get(word)

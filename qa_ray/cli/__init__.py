@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from qa_ray.cli import download, evaluate, mine, serve, summarize, train
+from qa_ray.cli import download, evaluate, mine, serve, summarize, train, tune
 from qa_ray.cli.common import say
 from qa_ray.errors import InputError, QaRayError
 
@@ -18,7 +18,15 @@ app = typer.Typer(
     rich_markup_mode=None,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for command in (summarize.summarize, mine.mine, serve.serve, download.download, evaluate.evaluate, train.train):
+for command in (
+    summarize.summarize,
+    mine.mine,
+    serve.serve,
+    download.download,
+    evaluate.evaluate,
+    train.train,
+    tune.tune,
+):
     app.command()(command)
 app.command(context_settings={"allow_interspersed_args": False})(serve.local)
 

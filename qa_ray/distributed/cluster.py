@@ -47,8 +47,10 @@ def private_environment() -> dict[str, str]:
 
 
 @contextmanager
-def ray_cluster(address: str | None) -> Iterator[None]:
+def ray_cluster(address: str | None, quiet: bool = False) -> Iterator[None]:
     """Connect to the cluster at `address`, or start a private one and stop it afterwards."""
+    if quiet:  # or Ray's core prints an error about Ray Data's own actors at every run
+        os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")
     if address is None:
         if "ray" in sys.modules:
             raise QaRayError("Ray was imported before its private settings could be applied.")

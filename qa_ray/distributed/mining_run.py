@@ -1,6 +1,5 @@
 """One run of `mine`: checking what it is given, finishing what is left to do, and reporting."""
 
-import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from importlib.metadata import version
@@ -56,16 +55,14 @@ class MiningRun:
 
         if address is None:
             models.prepare(TASKS)  # here, where its progress shows
-        # Otherwise Ray's core prints an error about Ray Data's own actors at every run.
-        os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")
-        with ray_cluster(address):
+        with ray_cluster(address, quiet=True):
             from qa_ray.distributed.mining_flow import mine_parts
-            from qa_ray.distributed.pools import quiet_ray_data, require_shared
+            from qa_ray.distributed.pools import quiet_ray, require_shared
 
             if address is not None:
                 paths = self.queries, self.folder.records, self.models.models, self.models.vectors
                 require_shared([path for path in paths if path])
-            with quiet_ray_data():
+            with quiet_ray():
                 progress(written := len(done), catalog.part_count)
                 for part, counts in mine_parts(
                     logs, catalog, todo, self.models, self.settings, self.folder, self.attention

@@ -3,6 +3,7 @@
 import logging
 import math
 import os
+import re
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -28,7 +29,7 @@ def on_actors(blocks: Dataset, worker: type, models: ModelSettings, *arguments: 
     The blocks are made first, since actors that hold every CPU would leave none to make them, and wait for ever.
     """
     ready = blocks.materialize()
-    nodes = [node["Resources"] for node in _workers()]
+    nodes = [node["Resources"] for node in worker_nodes()]
     cpus, gpus = (int(sum(node.get(kind, 0) for node in nodes)) for kind in ("CPU", "GPU"))
     actors = max(1, min(gpus or cpus, ready.num_blocks()))
     smallest_node = min((int(node["CPU"]) for node in nodes), default=1)
@@ -53,7 +54,7 @@ def on_actors(blocks: Dataset, worker: type, models: ModelSettings, *arguments: 
 def require_shared(paths: Sequence[Path]) -> None:
     """Fail now if some node cannot see these, and not when a task first lands there."""
     exist = ray.remote(num_cpus=0)(lambda: [os.path.exists(path) for path in paths])  # noqa: PTH110
-    nodes = _workers()
+    nodes = worker_nodes()
     places = (NodeAffinitySchedulingStrategy(node["NodeID"], soft=False) for node in nodes)
     for node, seen in zip(
         nodes, ray.get([exist.options(scheduling_strategy=at).remote() for at in places]), strict=True
@@ -66,19 +67,25 @@ def require_shared(paths: Sequence[Path]) -> None:
 
 
 @contextmanager
-def quiet_ray_data() -> Iterator[None]:
-    """Our own progress and errors, in place of Ray Data's."""
+def quiet_ray() -> Iterator[None]:
+    """Our own progress and errors, in place of Ray's."""
     context = DataContext.get_current()
     context.enable_progress_bars = context.print_on_execution_start = False
     warnings.filterwarnings("ignore", "`ray_remote_args`")  # nothing else bounds retries; see the pin on Ray
-    logging.getLogger("ray.data").setLevel(logging.CRITICAL)
+    for library in ("data", "train", "tune"):
+        logging.getLogger(f"ray.{library}").setLevel(logging.CRITICAL)
     try:
         yield
     except RayError as error:
-        cause = str(error).strip().splitlines()[-1]
+        cause = last_line(error)
         raise QaRayError(f"A worker failed: {cause} The same command goes on from where this stopped.") from error
 
 
-def _workers() -> list[dict[str, Any]]:
+def last_line(error: BaseException | str) -> str:
+    """Ray's errors hold a remote traceback, which ends with the cause."""
+    return re.sub(r"^qa_ray\.errors\.\w+: ", "", str(error).strip().splitlines()[-1])
+
+
+def worker_nodes() -> list[dict[str, Any]]:
     nodes = ray.nodes()  # type: ignore[no-untyped-call]
     return [node for node in nodes if node["Alive"] and node["Resources"].get("CPU", 0) >= 1]

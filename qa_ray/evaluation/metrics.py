@@ -54,11 +54,11 @@ def attention(compared: Compared) -> Figures:
 
 
 def questions(compared: Compared) -> Figures:
-    return _overlap(_field(compared, "question"))
+    return overlap(_field(compared, "question"))
 
 
 def labels(compared: Compared) -> Figures:
-    return _overlap(_field(compared, "label"))
+    return overlap(_field(compared, "label"))
 
 
 def answers(compared: Compared) -> Figures:
@@ -115,7 +115,7 @@ def _rouge(kind: str, texts: Sequence[tuple[str, str]]) -> float:
     return _percent(scorer.score(wanted, made)[kind].fmeasure for wanted, made in texts)
 
 
-def _overlap(texts: Sequence[tuple[str, str]]) -> Figures:
+def overlap(texts: Sequence[tuple[str, str]]) -> Figures:
     wanted, made = zip(*texts, strict=True)
     return {"bleu4": BLEU(lowercase=True).corpus_score(made, [wanted]).score, "rougeL": _rouge("rougeL", texts)}
 

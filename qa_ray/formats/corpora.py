@@ -1,4 +1,4 @@
-"""Data to train and evaluate on: digests, or SQuAD's JSON."""
+"""Data to train and evaluate on: digests, SQuAD's JSON, or Signal Media's JSON Lines."""
 
 import json
 from pathlib import Path
@@ -45,6 +45,8 @@ def _values(path: Path) -> list[Placed]:
 def _digest(record: Any) -> Digest:
     if isinstance(record, dict) and record.get("id") is not None:
         record["id"] = str(record["id"])
+    if isinstance(record, dict) and "content" in record:
+        record.setdefault("text", record["content"])
     try:
         digest = _DIGEST.validate_json(json.dumps(record))
     except ValidationError as error:
@@ -62,6 +64,7 @@ def _from_squad(content: dict[str, Any]) -> list[dict[str, Any]]:
         return [
             {
                 "id": f"{article['title']}/{number}",
+                "part_of": str(article["title"]),
                 "text": paragraph["context"],
                 "pairs": [_squad_pair(asked) for asked in paragraph["qas"] if asked["answers"]],
                 "unanswered": [asked["question"] for asked in paragraph["qas"] if not asked["answers"]],
@@ -75,4 +78,5 @@ def _from_squad(content: dict[str, Any]) -> list[dict[str, Any]]:
 
 def _squad_pair(asked: dict[str, Any]) -> dict[str, Any]:
     answer, start = asked["answers"][0]["text"], asked["answers"][0]["answer_start"]
-    return {"question": asked["question"].strip(), "answer": answer, "start": start, "end": start + len(answer)}
+    pair = {"question": asked["question"].strip(), "answer": answer, "start": start, "end": start + len(answer)}
+    return pair | {"other_answers": [other["text"] for other in asked["answers"][1:]]}

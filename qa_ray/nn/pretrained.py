@@ -11,9 +11,7 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from qa_ray.nn import span_head
-
-IGNORED = -100
-QUESTION, PHRASE, SENTENCE = range(3)  # the kinds of text that the embedder learns from
+from qa_ray.nn.network import IGNORED, NEVER, QUESTION, SENTENCE, Network
 
 
 def quieten_transformers() -> None:
@@ -22,13 +20,8 @@ def quieten_transformers() -> None:
     transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]
 
 
-def weakened(trained: dict[str, Tensor], strength: float) -> dict[str, Tensor]:
-    """Weights that lie `strength` of the way from the base model's to the adapted ones."""
-    return {name: weight * strength if ".lora_B." in name else weight for name, weight in trained.items()}
-
-
-class Adapted(nn.Module):
-    """Only the adapter and `head` train, and only they are stored. Calling it gives a batch's loss."""
+class Adapted(Network):
+    """Only the adapter and `head` train."""
 
     head: nn.Linear | None
 
@@ -39,16 +32,8 @@ class Adapted(nn.Module):
         self.body: Any = peft.get_peft_model(base, adapter)
         self.head = head
 
-    def trained(self) -> dict[str, nn.Parameter]:
-        return {name: weight for name, weight in self.named_parameters() if weight.requires_grad}
-
-    def load_trained(self, weights: dict[str, Tensor]) -> None:
-        if weights.keys() != self.trained().keys():
-            raise ValueError("the stored weights belong to another network")
-        self.load_state_dict(weights, strict=False)
-
     def store_frozen_layers_as(self, dtype: torch.dtype) -> None:
-        """Spares autocast converting them at every step, and the adapter converting its inputs back."""
+        """Also spares the adapter converting its inputs back."""
         for layer in self.body.modules():
             if isinstance(layer, peft.tuners.lora.Linear):
                 layer.base_layer.to(dtype)
@@ -99,7 +84,7 @@ class SpanReader(Adapted):
         super().__init__(reader.base_model, rank, reader.qa_outputs)
 
     def forward(self, ids: Tensor, mask: Tensor, bounds: Tensor) -> Tensor:
-        logits = self.token_outputs(ids, mask).masked_fill(~mask[..., None], -1e4)  # [batch, tokens, 2]
+        logits = self.token_outputs(ids, mask).masked_fill(~mask[..., None], NEVER)  # [batch, tokens, 2]
         return functional.cross_entropy(logits, bounds)
 
 
@@ -133,7 +118,7 @@ class QueryEmbedder(Adapted):
         same, itself = same[asks], torch.eye(len(ids), dtype=torch.bool, device=ids.device)[asks]
 
         def total(values: Tensor, chosen: Tensor) -> Tensor:
-            return values.masked_fill(~chosen, -1e4).logsumexp(1)
+            return values.masked_fill(~chosen, NEVER).logsumexp(1)
 
         queries, sentences = (kinds != SENTENCE) & ~itself, kinds == SENTENCE
         too_far = functional.softplus(total(-logits, same & queries))

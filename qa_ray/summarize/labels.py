@@ -45,7 +45,7 @@ def plain_label(question: str) -> str:
         return " ".join(word for word in words[1:] if word not in ("there", "you", "I", "we", "it"))
     if opening is None:
         return " ".join(words[1:] if words[0] in ("What", "Which") else [words[0].lower(), *words[1:]])
-    return _FRAMES[opening].format(" ".join(words[len(opening.split()) :]))
+    return _FRAMES[opening].format(re.sub(r"^(?:can|could|should) ", "", " ".join(words[len(opening.split()) :])))
 
 
 def _has(words: str, text: str) -> bool:

@@ -28,6 +28,7 @@ class Attempt:
     fault: str | None
     agreement: float = 0.0
     score: float = 0.0
+    drafts: tuple[str, ...] = ()  # the best of all that were written
 
     @property
     def answer(self) -> str:
@@ -41,6 +42,7 @@ class Attempt:
             end=self.span.end,
             snippet=sentence_around(self.digest.text, self.span).of(self.digest.text),
             score=self.score,
+            drafts=self.drafts,
         )
 
 
@@ -82,7 +84,8 @@ def ask(generator: Generator, spans: Sequence[tuple[Digest, Span]]) -> list[Atte
         each = [
             Attempt(digest, span, d, checks.question_fault(d.text, span.of(digest.text), digest.text)) for d in drafts
         ]
-        attempts.append(min(each, key=lambda attempt: attempt.fault is not None))
+        best = min(each, key=lambda attempt: attempt.fault is not None)
+        attempts.append(replace(best, drafts=tuple(draft.text for draft in drafts)))
     return attempts
 
 

@@ -23,12 +23,12 @@ class SummarizerStep(Step):
 
 
 def with_labels(generator: Generator, digests: Sequence[Digest]) -> list[Digest]:
-    written = iter(write(generator, [(d, label_prompt(pair.question)) for d in digests for pair in d.pairs]))
+    written = iter(write(generator, [(d, label_prompt(pair)) for d in digests for pair in d.pairs]))
 
     def labelled(digest: Digest, pair: Pair) -> Pair:
         worded = (draft.text for draft in next(written) if not checks.wording_fault(draft.text, "labels", digest.text))
         fair = next((label for label in worded if is_fair(label, pair.question)), None)
-        return replace(pair, label=fair or plain_label(pair.question))
+        return replace(pair, label=fair or plain_label(pair.question), drafts=())
 
     return [replace(digest, pairs=tuple(labelled(digest, pair) for pair in digest.pairs)) for digest in digests]
 

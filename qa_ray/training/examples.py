@@ -2,39 +2,28 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, Protocol
 
-import torch
-from torch import Tensor
-from torch.nn.utils.rnn import pad_sequence
-
+from qa_ray.nn.network import Batch, padded
 from qa_ray.protocols import Task
 from qa_ray.records import Digest
 
-Batch = dict[str, Tensor]
 
-
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Example:
     task: Task
     ids: list[int]
     target: Any  # whatever its lesson's `batch` needs
+    weight: int = 1  # how many terms it has in its batch's mean loss
     loose: bool = False  # its target is not one to imitate closely
 
 
 class Lesson(Protocol):
     """Turns digests into one network's examples, and examples into that network's arguments."""
 
-    def __init__(self, base: Path) -> None: ...
-
     def examples(self, digest: Digest) -> Iterable[Example]: ...
 
     def batch(self, examples: Sequence[Example]) -> Batch: ...
-
-
-def padded(rows: Iterable[Sequence[int]], padding: int) -> Tensor:
-    return pad_sequence([torch.tensor(row) for row in rows], batch_first=True, padding_value=padding)
 
 
 def inputs(examples: Sequence[Example]) -> Batch:

@@ -9,7 +9,7 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, PositiveFloat, PositiveInt
 
 from qa_ray.backends.bundle import Bundle, Manifest
-from qa_ray.backends.word_vectors import NETWORK, query_words
+from qa_ray.backends.word_vectors import NETWORK, pack_words, query_words
 from qa_ray.errors import InputError
 from qa_ray.records import Digest
 from qa_ray.training.fingerprint import fingerprint
@@ -53,7 +53,7 @@ def train_vectors(recipe: VectorRecipe, data: Sequence[Digest], output: Path) ->
             raise InputError(f"fastText could not learn from this data: {error}") from error
     vectors = np.array([model.get_word_vector(word) for word in model.words])
     weights = {
-        "words": np.frombuffer("\n".join(model.words).encode(), dtype=np.uint8),
+        "words": pack_words(model.words),
         "vectors": (vectors - vectors.mean(axis=0)).astype(np.float16),  # what all words share tells none apart
     }
     manifest = Manifest(

@@ -9,10 +9,10 @@ from typing import NamedTuple
 import torch
 
 from qa_ray.backends.embedder import EmbedderInputs
-from qa_ray.nn.pretrained import PHRASE, QUESTION, SENTENCE
+from qa_ray.nn.network import PHRASE, QUESTION, SENTENCE, Batch, padded
 from qa_ray.passages import SentenceIndex
 from qa_ray.records import Digest
-from qa_ray.training.examples import Batch, Example, padded
+from qa_ray.training.examples import Example
 
 _NAME = re.compile(r"\b[A-Z][a-z]+(?: [A-Z][a-z]+){0,2}")
 _STRAY_PHRASES = 4
@@ -49,7 +49,8 @@ class EmbedderLesson:
         texts += [(s.of(digest.text), SENTENCE, found) for s, found in answering.items() if found or s in strays]
 
         target = [Text(self._inputs(text), kind, frozenset(intents)) for text, kind, intents in texts]
-        yield Example("embeddings", [token for text in target for token in text.ids], target)
+        ids = [token for text in target for token in text.ids]
+        yield Example("embeddings", ids, target, weight=sum(text.kind == QUESTION for text in target))
 
     def batch(self, examples: Sequence[Example]) -> Batch:
         placed = [(article, text) for article, example in enumerate(examples) for text in example.target]

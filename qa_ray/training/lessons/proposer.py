@@ -7,10 +7,10 @@ import numpy as np
 import torch
 
 from qa_ray.backends.proposer import ProposerInputs, span_ends
-from qa_ray.nn.pretrained import IGNORED
+from qa_ray.nn.network import IGNORED, Batch
 from qa_ray.nn.span_head import LONGEST
 from qa_ray.records import Digest
-from qa_ray.training.examples import Batch, Example, inputs
+from qa_ray.training.examples import Example, inputs
 
 
 class ProposerLesson:
@@ -36,7 +36,7 @@ class ProposerLesson:
                 "inside": inside[window.words],
                 "answers": np.where(possible, answers[window.words], IGNORED),
             }
-            yield Example("attention", window.ids, target)
+            yield Example("attention", window.ids, target, weight=len(window.words))
 
     def batch(self, examples: Sequence[Example]) -> Batch:
         batch = inputs(examples)

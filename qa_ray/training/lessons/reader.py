@@ -8,13 +8,14 @@ from pathlib import Path
 import torch
 
 from qa_ray.backends.reader import ReaderInputs
-from qa_ray.backends.tokens import TokenizedText
+from qa_ray.backends.tokens import TokenizedText, Window
 from qa_ray.casing import casing
+from qa_ray.nn.network import Batch
 from qa_ray.passages import SentenceIndex
 from qa_ray.prompts import evidence
 from qa_ray.records import Digest, Pair, Span
 from qa_ray.terms import content_stems
-from qa_ray.training.examples import Batch, Example, inputs
+from qa_ray.training.examples import Example, inputs
 from qa_ray.training.lessons.corruptions import corrupted
 
 _ABSTAIN = (0, 0)
@@ -77,8 +78,13 @@ class ReaderLesson:
     def _ask(self, question: str, passage: TokenizedText, answer: Span | None) -> Iterator[Example]:
         words = passage.words_in(answer) if answer else range(0)
         for window in self._inputs.windows(question, passage):
-            held = [word - window.words.start for word in words if word in window.words]
-            if not held:
-                yield Example("answers", window.ids, _ABSTAIN)
-            elif len(held) == len(words):
-                yield Example("answers", window.ids, (int(window.first[held[0]]), int(window.last[held[-1]])))
+            if bounds := answer_bounds(window, words):
+                yield Example("answers", window.ids, bounds)
+
+
+def answer_bounds(window: Window, answer: range) -> tuple[int, int] | None:
+    """The tokens to point at, or None if the window holds only a part of these words."""
+    held = [word - window.words.start for word in answer if word in window.words]
+    if not held:
+        return _ABSTAIN
+    return (int(window.first[held[0]]), int(window.last[held[-1]])) if len(held) == len(answer) else None

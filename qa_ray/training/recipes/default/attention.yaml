@@ -9,3 +9,6 @@ batch_size: 8
 learning_rate: 0.0005
 dropout: false
 validate_every: 250
+search:
+  learning_rate: {loguniform: [0.00005, 0.001]}
+  dropout: [true, false]

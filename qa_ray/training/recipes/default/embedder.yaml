@@ -11,3 +11,6 @@ dropout: false
 validation_share: 0.05
 validate_every: 330
 adapter_strength: 0.65  # at full strength it forgets that names tell questions apart
+search:
+  learning_rate: {loguniform: [0.00005, 0.001]}
+  dropout: [true, false]

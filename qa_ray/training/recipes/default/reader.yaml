@@ -10,3 +10,6 @@ learning_rate: 0.0004
 dropout: false
 validation_share: 0.05
 validate_every: 800
+search:
+  learning_rate: {loguniform: [0.00005, 0.001]}
+  dropout: [true, false]

@@ -10,3 +10,6 @@ learning_rate: 0.0007
 dropout: false
 loose_shares: {headlines: 0, questions: 0.7}
 validation_share: 0.01
+search:
+  learning_rate: {loguniform: [0.00005, 0.001]}
+  dropout: [true, false]

@@ -1,0 +1,1 @@
+"""The protocols over the papers' networks, which run in torch."""

@@ -23,6 +23,7 @@ from papers_scores import SCORES
 
 from qa_ray.backends.bundle import Bundle
 from qa_ray.backends.models import Models, ModelSettings
+from qa_ray.files import staged
 from qa_ray.formats.corpora import read_corpus
 from qa_ray.training.fingerprint import text_hash
 from qa_ray.training.recipe import changed, load_recipe
@@ -46,7 +47,8 @@ def data_file(name: str, options: argparse.Namespace) -> Path:
     if not (copy := options.runs / name).exists():
         left_out = (options.data / "squad/du2017-test-titles.txt").read_text(encoding="utf-8").split()
         squad = json.loads(gzip.decompress((options.data / "squad/train-v1.1.json.gz").read_bytes()))
-        copy.write_text(json.dumps({"data": [a for a in squad["data"] if a["title"] not in left_out]}))
+        with staged(copy) as draft:
+            draft.write_text(json.dumps({"data": [a for a in squad["data"] if a["title"] not in left_out]}))
     return copy
 
 
@@ -67,10 +69,11 @@ def train(task: str, settings: dict[str, Any], data: list[Path], output: Path, t
     return round(seconds / 60, 1)
 
 
-def run_row(table: dict[str, Any], settings: dict[str, Any], options: argparse.Namespace) -> dict[str, Any]:
+def run_row(row: Row, options: argparse.Namespace) -> dict[str, Any]:
+    table, settings = TABLES[row.table], json.loads(row.recipe)
     task, data, threads = table["task"], [data_file(table["train"], options)], options.threads
-    output = options.runs / f"{task}-{text_hash(repr(settings))[:8]}"
-    minutes = train(task, {"vectors": str(options.vectors)} | settings, data, output, threads)
+    output, vectors = options.runs / f"{task}-{text_hash(row.recipe)[:8]}", str(options.runs / "vectors")
+    minutes = train(task, {"extends": "paper-small", "vectors": vectors} | settings, data, output, threads)
     bundle, test = Bundle.open(output), read_corpus(options.data / table["test"])
     figures = SCORES[task](Models(ModelSettings(models=output, threads=threads)), test)
     weights = sum(weight.size for name, weight in bundle.weights().items() if name not in ("words", "vectors"))
@@ -109,7 +112,8 @@ def rows_to_run(results: dict[str, Any], options: argparse.Namespace) -> Iterato
     for name in options.tables or TABLES:
         table, done = TABLES[name], results.get(name, {})
         for title, row in table["rows"].items():
-            changes = changed(table.get("settings", {}), row.get("settings", {}))
+            vectors = {"vectors": str(options.vectors.absolute())} if options.vectors else {}
+            changes = changed(vectors | table.get("settings", {}), row.get("settings", {}))
             recipe = load_recipe(table["task"], "paper-small", **changes).model_dump_json(exclude_defaults=True)
             if re.search(options.rows, title) and done.get(title, {}).get("recipe") != recipe:
                 yield Row(name, title, recipe)
@@ -121,20 +125,21 @@ def main() -> None:
     parser.add_argument("tables", nargs="*", metavar="TABLE", help=f"any of {', '.join(TABLES)}; all by default")
     parser.add_argument("--rows", default="", metavar="REGEX", help="only the rows whose names match")
     parser.add_argument("--runs", type=Path, default=Path("runs/papers"), help="for the bundles")
-    parser.add_argument("--results", type=Path, default=HERE / "papers.json", help="name a new file to rerun all")
+    parser.add_argument(
+        "--results", type=Path, default=HERE / "papers.json", help="name a new file, and a new --runs, to rerun all"
+    )
     parser.add_argument("--vectors", type=Path, help="a fastText or GloVe file, in place of vectors trained on DATA")
     parser.add_argument("--threads", type=int, default=1, help="of each row; as many rows as fit run side by side")
-    options = parser.parse_args()
+    options = parser.parse_intermixed_args()
     options.runs.mkdir(parents=True, exist_ok=True)
     results = json.loads(options.results.read_bytes()) if options.results.exists() else {}
 
     if waiting := list(rows_to_run(results, options)):
         texts = [data_file(name, options) for name in VECTOR_TEXTS]
         if not options.vectors:
-            options.vectors = options.runs / "vectors"
-            train("embeddings", VECTOR_SETTINGS, texts, options.vectors, options.threads)
+            train("embeddings", VECTOR_SETTINGS, texts, options.runs / "vectors", options.threads)
     with ThreadPoolExecutor(max(1, (os.cpu_count() or 1) // options.threads)) as pool:
-        runs = {pool.submit(run_row, TABLES[row.table], json.loads(row.recipe), options): row for row in waiting}
+        runs = {pool.submit(run_row, row, options): row for row in waiting}
         for ended in as_completed(runs):
             row = runs[ended]
             print(f"{row.table}: {row.title}: {ended.exception() or ended.result()}", file=sys.stderr)

@@ -21,6 +21,12 @@ class ModelError(QaRayError):
     """A model cannot be found, fetched or loaded."""
 
 
+class WorkerError(QaRayError):
+    """A process of the cluster failed, and Ray's retries did not help."""
+
+    OPENING = "A worker failed:"
+
+
 def explain(error: ValidationError | RequestValidationError) -> str:
     """One line that names each wrong field, without echoing its value."""
     faults = [(".".join(map(str, fault["loc"])), fault["msg"]) for fault in error.errors()[:3]]

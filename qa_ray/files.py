@@ -1,6 +1,7 @@
 """Writing files and folders whole or not at all, and telling files apart."""
 
 import hashlib
+import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -14,6 +15,9 @@ def staged(destination: Path) -> Iterator[Path]:
     with tempfile.TemporaryDirectory(prefix=staging_prefix(destination), dir=destination.parent) as scratch:
         draft = Path(scratch, destination.name)
         yield draft
+        for path in filter(Path.is_file, (draft, *draft.rglob("*"))):
+            with path.open("r+b") as file:
+                os.fsync(file.fileno())  # or a power cut could leave the name without the content
         draft.replace(destination)
 
 

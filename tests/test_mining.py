@@ -170,3 +170,16 @@ def test_a_question_with_two_answers_in_a_row_is_not_called_unanswered(mine):
     assert mine(["what is sda", "how many lifts do the homes have"], text).unanswered == (
         "how many lifts do the homes have",
     )
+
+
+def test_searchers_emoji_and_stray_marks_are_not_published(mine):
+    (pair,) = mine(['who will build the "new ferries"!!! 🚢', "new ferries builder (🚢"]).pairs
+    assert (pair.question, pair.label) == ("Who will build the new ferries?", "new ferries builder")
+
+
+def test_a_demand_that_the_article_does_not_meet_is_not_lent_to_a_like_question(mine, articles):
+    (cup,) = (article.text for article in articles if article.id == "cup")
+    asked = [Query("how many fans were arrested at lowfield park", 50), Query("how many fans were at lowfield park", 5)]
+    digest = mine([*asked, Query("who scored the winner", 9)], cup)
+    assert digest.unanswered == (asked[0].text,)
+    assert digest.pairs[-1].queries == (asked[1].text,)

@@ -73,6 +73,9 @@ def test_spellings_of_one_query_are_summed_as_one():
         "555 -- 010 -- 4477",
         "ada.@mail.example",
         "ada @ gmail",
+        "ada quill gmail com",
+        "(020) 1999 2000",
+        "555 - - 010 - - 4477",
         "ada.quill at mail.org",
     ],
 )
@@ -90,6 +93,7 @@ def test_personal_data(query):
         "route 66 in 2029",
         "@averly",
         "9-2 vote",
+        "why is the outlook coming down",
     ],
 )
 def test_numbers_in_the_news_are_not_personal(query):
@@ -107,6 +111,7 @@ def test_numbers_in_the_news_are_not_personal(query):
         "https://news-example.cdn.ampproject.org/c/s/news.example/2029/café-ferry.amp",
         "https://www.google.com/amp/s/news.example/2029/café-ferry/index.html",
         "/2029/café-ferry/",
+        "/2029/café-ferry#/comments",
         "https://news.example/2029/amp/Café-Ferry?xtor=RSS&page=2",
         "17",
         "17.0",
@@ -128,6 +133,11 @@ def test_different_pages_stay_apart():
 def test_what_tells_two_articles_apart_is_kept(pattern):
     pages = Pages((n, None, f"https://a.example{pattern.format(n)}") for n in (1, 2))
     assert [pages.find(f"http://www.a.example{pattern.format(n)}") for n in (1, 2, 3)] == [1, 2, None]
+
+
+def test_an_unknown_id_is_not_the_page_without_one():
+    pages = Pages([(0, None, "/story"), (1, None, "/story?id=1")])
+    assert [pages.find(page) for page in ("/story?x=1", "/story?id=1", "/story?id=2")] == [0, 1, None]
 
 
 def test_an_articles_address_may_be_a_path_or_its_id():

@@ -13,7 +13,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from qa_ray import InputError
-from qa_ray.formats.log_files import open_logs
+from qa_ray.formats.log_files import open_logs, passed_over
 from qa_ray.formats.log_layouts import LogOptions
 from qa_ray.formats.query_logs import DAMAGED, MALFORMED, LogRow, Skipped
 
@@ -116,6 +116,20 @@ SHAPES = {
     "hive.parquet": (parquet([record | {"query": record["query"].encode()} for record in RECORDS]), ROWS),
     "numbered.parquet": (parquet([{"0": 7, "1": row.query, "2": row.page} for row in ROWS]), UNCOUNTED),
     "row-ids.csv": ("id,query\n" + "".join(f"{n},why\n" for n in range(1, 7)), [LogRow(None, "why", 1)] * 6),
+    "later-row-ids.csv": ("id,query\n" + "".join(f"{n},why\n" for n in range(71, 77)), [LogRow(None, "why", 1)] * 6),
+    "swedish.csv": ("Query,Klick,Exponeringar,CTR,Position\n" + CONSOLE, PAGELESS),
+    "ads.csv": ("Keyword,Search term,Clicks,Impr.\nboats,why,1,9\n", [LogRow(None, "why", 9)]),
+    "long-title.csv": ("# Report\n" * 5 + "Search term,Event count\nwhy,3\n", [LogRow(None, "why", 3)]),
+    "mixed.zip": (
+        zipped(
+            {
+                "Queries.csv": "Top queries,Clicks,Impressions,CTR,Position\n" + CONSOLE,
+                "クエリ.csv": "上位のクエリ,クリック数,表示回数,CTR,掲載順位\n" + CONSOLE,
+                "licensing.txt": "why\n",
+            }
+        ),
+        [*PAGELESS, *PAGELESS, LogRow(None, "why", 1)],
+    ),
     "empty.csv": ("", []),
     "no-rows.json": ('{"responseAggregationType": "byPage"}', []),
 }
@@ -215,3 +229,23 @@ def test_a_log_can_be_filtered_and_given_its_page(tmp_path):
     content = "Query\tCountry\tPopularityScore\nwho builds the ferries\tNew Averly\t1234\nfähre\tTolbrook\t3\n"
     kept, left = read(tmp_path, "log.tsv", content, page=PAGE, where=(("country", "new averly"),))
     assert (kept, left.reason) == (ROWS[0], "left out by --where")
+
+
+def test_columns_given_by_number_cost_no_first_row(tmp_path):
+    rows = read(tmp_path, "log.tsv", "who\tferry\nwhy\tferry\n", query_column="1", page_column="2")
+    assert rows == [LogRow("ferry", "who", 1), LogRow("ferry", "why", 1)]
+    assert read(tmp_path, "log.csv", ",query,#\n0,why,3\n", count_column="#") == [LogRow(None, "why", 3)]
+
+
+def test_a_bad_cell_of_parquet_loses_nothing_else(tmp_path):
+    queries = pyarrow.array([b"caf\xe9", b"why"]).view(pyarrow.string())
+    dates = pyarrow.array([0, -800_000], pyarrow.date32())
+    pyarrow.parquet.write_table(pyarrow.table({"query": queries, "day": dates}), written := io.BytesIO())
+    bad, good = read(tmp_path, "log.parquet", written.getvalue())
+    assert (bad.reason, good.query) == ("not UTF-8", "why")
+
+
+def test_files_that_are_not_read_are_named(tmp_path):
+    for name in ("log.csv", "log.csv.1"):
+        (tmp_path / name).write_text(PLAIN)
+    assert [file.name for file in passed_over(tmp_path, open_logs(tmp_path, LogOptions()))] == ["log.csv.1"]

@@ -18,6 +18,7 @@ from qa_ray.backends.models import PRESETS
 from qa_ray.backends.papers.lexicon import Lexicon
 from qa_ray.backends.proposer import ProposerInputs
 from qa_ray.backends.runtime import Encoder
+from qa_ray.errors import WorkerError
 from qa_ray.formats.corpora import read_corpus
 from qa_ray.nn.pretrained import NETWORKS
 from qa_ray.records import Digest
@@ -27,6 +28,7 @@ from qa_ray.training.places import checkpoint_of
 from qa_ray.training.recipe import load_recipe, load_settings, recipe_from
 from qa_ray.training.search import draw_trials, with_trial
 from qa_ray.training.split import split
+from qa_ray.training.sweep import Sweep, Trial
 
 TASKS = ["attention", "questions", "labels", "answers", "embeddings", "headlines"]
 
@@ -119,7 +121,9 @@ def test_a_run_that_diverges_says_so(tmp_path, digests):
 
 @pytest.mark.parametrize("header", ["", "3 4\n"], ids=["GloVe", "fastText"])
 def test_word_vectors_come_from_a_users_file(tmp_path, digests, header):
-    (file := tmp_path / "vectors.txt").write_text(f"{header}the 1 0 0 0\nferry 0 2 0 0\nzeppelin 0 0 3 4\n")
+    (file := tmp_path / "vectors.txt").write_text(
+        f"{header}the 1 0 0 0\nferry 0 2 0 0\nZeppelin 0 0 3 4\n. . . 1 1 1 1\n"
+    )
     fit(*small_course("attention", digests, tmp_path, "paper-small", max_steps=1, vectors=str(file)), tmp_path / "b")
     weights = Bundle.open(tmp_path / "b").weights()
     (unseen,) = weights["vectors"][Lexicon.unpack(weights["words"]).ids(["Zeppelin"])]
@@ -156,6 +160,23 @@ def test_every_shipped_recipe_and_its_search_is_valid(task, config):
     if recipe_from(task, settings, config).network != "word-vectors":
         trials = draw_trials(settings, None, config)
         assert len({recipe_from(task, with_trial(settings, trial), config).model_dump_json() for trial in trials}) >= 6
+
+
+def test_what_changes_the_meaning_of_the_loss_is_not_searched():
+    with pytest.raises(InputError, match="cannot be searched"):
+        draw_trials(load_settings("labels", "paper") | {"search": {"shape.output_words": [20, 90]}}, None, "paper")
+
+
+def test_a_sweep_that_lost_its_workers_keeps_its_progress_and_tries_again(tmp_path):
+    def new():
+        return Sweep(output=tmp_path / "best", identity="one", trials=[Trial(number=n, settings={}) for n in (1, 2)])
+
+    sweep = new()
+    sweep.end(sweep.trials[0], "Training diverged.")
+    sweep.end(sweep.trials[1], f"{WorkerError.OPENING} out of memory.")
+    with pytest.raises(ModelError, match="out of memory"):
+        sweep.conclude()
+    assert [trial.status for trial in new().resumed().trials] == ["failed", "waiting"]
 
 
 def test_the_headline_papers_grid_is_its_recipes_search():

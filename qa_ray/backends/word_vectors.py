@@ -4,7 +4,7 @@ import re
 import zlib
 from collections.abc import Callable, Sequence
 from functools import lru_cache
-from itertools import islice
+from itertools import chain, islice
 from pathlib import Path
 
 import numpy as np
@@ -42,7 +42,9 @@ class WordVectorEmbedder:
     def __init__(self, words: Sequence[str], vector_of: Callable[[str, int | None], Vectors]) -> None:
         """`words` come commonest first, so by Zipf's law a word's inverse frequency goes with its rank."""
         self.words = words
-        self._ranks = {word: rank for rank, word in reversed(list(enumerate(words)))}
+        backwards = list(enumerate(words))[::-1]
+        # Text is looked up in lower case, and a cased file may have a name only with its capital.
+        self._ranks = {word.lower(): rank for rank, word in backwards} | {word: rank for rank, word in backwards}
         self._vector_of = vector_of
         self._weighted = lru_cache(maxsize=100_000)(self._weigh)
 
@@ -89,7 +91,9 @@ class WordVectorEmbedder:
 
 def _read_text_vectors(path: Path) -> tuple[list[str], Vectors]:
     with open_text(path) as lines:
-        rows = (line.rstrip().split(" ") for line in islice(lines, _MOST_WORDS))
+        opening = list(islice(lines, 2))
+        size = max((line.rstrip().count(" ") for line in opening), default=0)  # a later word may hold spaces
+        rows = (line.rstrip().rsplit(" ", size) for line in islice(chain(opening, lines), _MOST_WORDS))
         found = [(row[0], np.array(row[1:], dtype=np.float32)) for row in rows if len(row) > 2]
     if not found:
         raise ValueError("no line has a word and its numbers")

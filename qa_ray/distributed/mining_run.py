@@ -10,7 +10,7 @@ from qa_ray.backends.models import Models, ModelSettings
 from qa_ray.distributed.cluster import ray_cluster
 from qa_ray.files import file_hash
 from qa_ray.formats.digest_folder import DigestFolder
-from qa_ray.formats.log_files import open_logs
+from qa_ray.formats.log_files import open_logs, passed_over
 from qa_ray.formats.log_layouts import LogOptions
 from qa_ray.formats.query_logs import Log
 from qa_ray.mining import report
@@ -42,6 +42,8 @@ class MiningRun:
             say(log.describe())
         if len(logs) > _LOGS_SHOWN:
             say(f"And {len(logs) - _LOGS_SHOWN:,} more files.")
+        if unread := passed_over(self.queries, logs):
+            say(f"Files not taken for logs: {len(unread):,} ({', '.join(map(str, unread[:_LOGS_SHOWN]))}).")
         catalog = Catalog(self.articles)
         self.folder.claim(self._identity(catalog, logs, models))
         done = {part: tally for part in range(catalog.part_count) if (tally := self._finished(part))}
@@ -49,6 +51,7 @@ class MiningRun:
         if not todo and (finished := self.folder.note("report")):
             say(f"{self.folder.path} is complete already.")
             return dict(finished)
+        self.folder.write_note("report", None)  # that of an earlier run with failures no longer holds
         if done:
             say(f"Going on from an earlier run: {len(todo):,} of {catalog.part_count:,} parts are left.")
         tally = sum(done.values(), report.Tally())

@@ -17,7 +17,7 @@ from ray.exceptions import RayError
 from ray.util.scheduling_strategies import NodeAffinitySchedulingStrategy
 
 from qa_ray.backends.models import ModelSettings
-from qa_ray.errors import InputError, QaRayError
+from qa_ray.errors import InputError, WorkerError
 
 _RETRIES = 3
 _MOST_THREADS = 4  # past these, another actor does more than more threads
@@ -77,8 +77,8 @@ def quiet_ray() -> Iterator[None]:
     try:
         yield
     except RayError as error:
-        cause = last_line(error)
-        raise QaRayError(f"A worker failed: {cause} The same command goes on from where this stopped.") from error
+        cause = f"{WorkerError.OPENING} {last_line(error)}"
+        raise WorkerError(f"{cause} The same command goes on from where this stopped.") from error
 
 
 def last_line(error: BaseException | str) -> str:

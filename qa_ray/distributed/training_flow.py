@@ -93,8 +93,9 @@ def _examples(blueprint: Blueprint, articles: Split, crew: Crew) -> Dataset:
         return pa.Table.from_pylist(rows)
 
     dealt = ray.data.from_arrow([pa.table({"articles": [pickle.dumps(every[n::blocks])]}) for n in range(blocks)])
-    made: Dataset = dealt.map_batches(featurize, batch_size=None, batch_format="pyarrow").materialize()
-    return made
+    # By default Ray Data tries for ever, and a block that kills its worker would hang the run.
+    made: Dataset = dealt.map_batches(featurize, batch_size=None, batch_format="pyarrow", max_retries=_RESTARTS)
+    return made.materialize()
 
 
 def _work(config: dict[str, Any]) -> QaRayError | None:

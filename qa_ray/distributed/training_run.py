@@ -102,6 +102,8 @@ class TrainingRun:
     def _settings(self) -> dict[str, Any]:
         settings = load_settings(self.task, self.config)
         if self.vectors:
+            if self.start:
+                raise InputError("Give --start or --vectors, not both: a bundle has its own word vectors.")
             if "vocabulary" not in settings:
                 raise InputError("--vectors is for the papers' networks: add --config paper or paper-small.")
             settings["vectors"] = str(self.vectors)

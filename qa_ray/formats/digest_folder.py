@@ -54,6 +54,8 @@ class DigestFolder:
                     write_parquet(digests, draft)
                 else:
                     draft.write_text("".join(as_json_lines(digests)), encoding="utf-8")
+        else:
+            self._file(part).unlink(missing_ok=True)  # an earlier attempt's errors
         self.write_note(f"part-{part:05}", {"has_file": has_file, "counts": counts})
 
     def counts(self, part: int) -> Any:
@@ -68,7 +70,7 @@ class DigestFolder:
     def note(self, name: str) -> Any:
         try:
             return json.loads((self.records / f"{name}.json").read_bytes())
-        except (FileNotFoundError, ValueError):  # a power cut can leave a file empty
+        except (FileNotFoundError, ValueError):
             return None
 
     def _file(self, part: int) -> Path:

@@ -1,7 +1,7 @@
 """Finding the query logs in a file, a zip or a folder. Only their first rows are read."""
 
 import zipfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import groupby
 from pathlib import Path
@@ -28,9 +28,15 @@ def open_logs(path: Path, options: LogOptions) -> list[Log]:
     return [log for sources in groups for log in _open_together(sources, options)]
 
 
+def passed_over(path: Path, logs: Sequence[Log]) -> list[Path]:
+    """The files of a folder that are not read."""
+    read = {log.source.path for log in logs}
+    return [file.relative_to(path) for file in visible_files(path) if file not in read] if path.is_dir() else []
+
+
 def _may_be_log(file: Path, *other_kinds: str) -> bool:
     """BigQuery's shards have no suffix."""
-    is_notice = file.name.lower().startswith((".", "_", "readme", "licen"))
+    is_notice = file.name.startswith((".", "_")) or file.stem.lower() in ("readme", "license", "licence")
     return not is_notice and kind_of(file) in ("", *tables.KINDS, *other_kinds)
 
 
@@ -45,20 +51,26 @@ def _open_together(sources: list[Source], options: LogOptions) -> list[Log]:
         with _reading(source):
             if found := sample(source, options):
                 samples[source] = found
-    if len(samples) > 1 and any(layouts.console_count(found.names, found.rows) for found in samples.values()):
-        samples = _without_other_tables(samples, options)
-    return [_log(source, found, options) for source, found in samples.items()]
+    others = set(_other_tables(samples, options)) if len(samples) > 1 else set()
+    return [_log(source, found, options) for source, found in samples.items() if source not in others]
 
 
-def _without_other_tables(samples: dict[Source, Sample], options: LogOptions) -> dict[Source, Sample]:
-    """Search Console exports tables of pages, countries, devices and dates beside that of queries, in its shape."""
+def _other_tables(samples: dict[Source, Sample], options: LogOptions) -> Iterator[Source]:
+    """Beside its queries, Search Console exports pages, countries and the like in their shape, and its filters."""
     query_only = LogOptions(options.query_column)
-    named = {s: t for s, t in samples.items() if t.header_line <= 1 and layouts.named_layout(t.names, query_only)}
-    likely = named or {s: t for s, t in samples.items() if layouts.console_layout(t.names, t.rows, LogOptions())}
-    if not named and len(likely) != 1:
-        names = ", ".join(map(str, likely or samples))
-        raise InputError(f"Cannot tell which of these holds the queries: {names}. Give that file alone.")
-    return likely
+    named = {s for s, t in samples.items() if t.header_line <= 1 and layouts.named_layout(t.names, query_only)}
+    exports = {tuple(t.names[1:]) for t in samples.values() if layouts.console_count(t.names, t.rows)}
+    for figures in exports:
+        alike = {s: t for s, t in samples.items() if tuple(t.names[1:]) == figures}
+        likely = named & alike.keys()
+        if not likely:
+            likely = {s for s, t in alike.items() if layouts.console_layout(t.names, t.rows, LogOptions())}
+            if len(likely) != 1:
+                names = ", ".join(sorted(map(str, likely or alike)))
+                raise InputError(f"Cannot tell which of these holds the queries: {names}. Give that file alone.")
+        yield from alike.keys() - likely
+    if exports:
+        yield from (s for s, t in samples.items() if len(t.names) == 2 and t.header_line and s not in named)
 
 
 def _log(source: Source, table: Sample, options: LogOptions) -> Log:

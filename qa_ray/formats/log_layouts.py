@@ -10,19 +10,20 @@ from anyascii import anyascii
 from qa_ray.errors import InputError
 
 # Best first, as `_spelled` spells them.
-_QUERY_NAMES = re.compile(
-    r"(?:top |search |user )?(?:query|queries)(?: text)?|search (?:terms?|phrase)|keywords?|question|term|q"
+_QUERY_NAMES = (
+    r"(?:top |search |user )?(?:query|queries)(?: text)?|search (?:terms?|phrase)"
     r"|(?:haufigste )?suchanfragen?|suchbegriff|requetes?(?: les plus frequentes)?"
-    r"|(?:top |principais )?consultas?(?: principales)?|query piu frequenti|(?:\w+ )*zoekopdrachten|\w*kueri"
+    r"|(?:top |principais )?consultas?(?: principales)?|query piu frequenti|(?:\w+ )*zoekopdrachten|\w*kueri",
+    r"keywords?|question|term|q",
 )
 _PAGE_NAMES = (
-    r"(?!site |refer)(?:\w+ )*url|(?:landing )?page(?: path)?|link|address|path|seite|pagina",
+    r"(?!site |search |refer)(?:\w+ )*url|(?:landing )?page(?: path)?|link|address|path|seite|pagina",
     r"(?:article|page|story|doc|document) id|article",
     r"id",
 )
 _COUNT_NAMES = (
-    r"(?!previous).*\b(?:impressions?|impressionen|impresiones|impressoes|impressioni|vertoningen)",
-    r"count|searches|(?:search )?volume|frequency|freq|popularity score|hits|views",
+    r"(?!previous).*\b(?:impr|impressions?|impressionen|impresiones|impressoes|impressioni|vertoningen)",
+    r"(?:event )?count|(?:total )?(?:unique )?searches|(?:search )?volume|frequency|freq|popularity score|hits|views",
     r"(?!previous).*\b(?:clicks?|klicks|clics|cliques)",
 )
 _URL = re.compile(r"https?://\S.*|www\.\S+", re.IGNORECASE)
@@ -61,7 +62,7 @@ def named_layout(names: Sequence[str], options: LogOptions, rows: Rows = ()) -> 
     """By the header, if `names` is one."""
     spelled = [_spelled(name) for name in names]
     wanted = options.query_column
-    query = _place(wanted, names) if wanted and not wanted.isdigit() else _first(spelled, [_QUERY_NAMES.pattern])
+    query = _place(wanted, names) if wanted and not wanted.isdigit() else _first(spelled, _QUERY_NAMES)
     return None if query is None else complete(names, options, query, rows)
 
 
@@ -71,7 +72,7 @@ def guessed_layout(names: Sequence[str], rows: Rows, options: LogOptions) -> Lay
     nameless = [place for place, name in enumerate(names) if re.fullmatch(r"(?:keys\.)?\d+", name)]
     pages = [place for place in nameless if _mostly(_URL, columns[place])]
     rest = [place for place in nameless if place not in pages and not _mostly(_CODE, columns[place])]
-    if len(rest) > 1:
+    if len(rest) > 1 or "keys.1" in names:
         rest = [place for place in rest if not all(map(_COUNTRY.fullmatch, columns[place]))]
     if len(rest) != 1 or len(pages) > 1:
         return None
@@ -80,10 +81,10 @@ def guessed_layout(names: Sequence[str], rows: Rows, options: LogOptions) -> Lay
 
 def console_layout(names: Sequence[str], rows: Rows, options: LogOptions) -> Layout | None:
     """By the shape of Search Console's export, whose header follows its user's language."""
-    count, firsts = console_count(names, rows), [str(row[0]) for row in rows]
-    if not count or _mostly(_URL, firsts) or _mostly(_CODE, firsts) or _mostly(_CAPITALISED, firsts):
+    firsts = [str(row[0]) for row in rows]
+    if not console_count(names, rows) or any(_mostly(other, firsts) for other in (_URL, _CODE, _CAPITALISED)):
         return None
-    return complete(names, options, 0, count=count)
+    return complete(names, options, 0, rows)
 
 
 def console_count(names: Sequence[str], rows: Rows) -> int | None:
@@ -92,14 +93,7 @@ def console_count(names: Sequence[str], rows: Rows) -> int | None:
     return (ctr + 1) // 2 if ctr and _mostly(_PERCENT, [str(row[ctr]).strip() for row in rows]) else None
 
 
-def complete(
-    names: Sequence[str],
-    options: LogOptions,
-    query: int,
-    rows: Rows = (),
-    page: int | None = None,
-    count: int | None = None,
-) -> Layout:
+def complete(names: Sequence[str], options: LogOptions, query: int, rows: Rows = (), page: int | None = None) -> Layout:
     """The user's word comes first, then what is given here, then the usual names."""
     spelled = [
         "" if _numbers_rows([row[n] for row in rows]) and name.lower() == "id" else _spelled(name)
@@ -112,13 +106,14 @@ def complete(
     return Layout(
         required(options.query_column, names) if options.query_column else query,
         None if options.page else choose(options.page_column, page, _PAGE_NAMES),
-        choose(options.count_column, count, _COUNT_NAMES),
+        choose(options.count_column, console_count(names, rows), _COUNT_NAMES),
         tuple((required(column, names), value.strip().casefold()) for column, value in options.where),
     )
 
 
 def _numbers_rows(cells: Sequence[Any]) -> bool:
-    return len(cells) > 4 and any(list(map(str, cells)) == list(map(str, range(n, n + len(cells)))) for n in (0, 1))
+    numbers = [int(cell) for cell in map(str, cells) if cell.isdecimal() and len(cell) < 20]
+    return len(numbers) == len(cells) > 4 and numbers == list(range(numbers[0], numbers[0] + len(cells)))
 
 
 def required(wanted: str, names: Sequence[str]) -> int:
@@ -133,9 +128,9 @@ def holds_data(cells: Sequence[str]) -> bool:
 
 
 def _place(wanted: str, names: Sequence[str]) -> int | None:
-    spelled = [_spelled(name) for name in names]
-    if _spelled(wanted) in spelled:
-        return spelled.index(_spelled(wanted))
+    for spell in (str.strip, _spelled):
+        if spell(wanted) and spell(wanted) in (spelled := list(map(spell, names))):
+            return spelled.index(spell(wanted))
     return int(wanted) - 1 if wanted.isdecimal() and 1 <= int(wanted) <= len(names) else None
 
 

@@ -1,7 +1,7 @@
 """The names and first rows of a log's table, wherever in its file that begins."""
 
 from collections.abc import Sequence
-from itertools import islice
+from itertools import islice, pairwise
 from typing import Any, NamedTuple
 
 from qa_ray.errors import InputError
@@ -62,13 +62,22 @@ def _under(separator: str, lines: list[_Line], options: LogOptions) -> tuple[tup
     first = next((line for line in full if sum(map(bool, map(str.strip, line[1]))) > 1), full[0])
 
     query_only = LogOptions(None if (options.query_column or "").isdigit() else options.query_column)
-    possible = (*full[: 3 if usual == 1 else None], *lines[: lines.index(first)])
+    # A short table may have fewer lines than its title.
+    wider = [line for line, following in pairwise(lines) if len(line[1]) == len(following[1]) > usual]
+    possible = (*full[: 3 if usual == 1 else None], *lines[: lines.index(first)], *wider[:1])
     named = next((line for line in possible if not holds_data(line[1]) and named_layout(line[1], query_only)), None)
     header, names = named or first
-    if named is None and (holds_data(names) or (usual == 1 and _is_list(lines))):
+    looks_like_the_rest = _are_numbers(options) and not any(holds_data(cells) for _, cells in full)
+    if named is None and (holds_data(names) or looks_like_the_rest or (usual == 1 and _is_list(lines))):
         header, names = header - 1, [str(place) for place in range(1, usual + 1)]
     below = [cells for number, cells in lines if number > header and len(cells) == len(names)]
     return (named is not None, len(names) > 1, len(below)), Sample(names, below, separator, header)
+
+
+def _are_numbers(options: LogOptions) -> bool:
+    """The user gave columns, and none of them by name."""
+    given = [options.query_column, options.page_column, options.count_column, *(name for name, _ in options.where)]
+    return any(given) and all(column.isdecimal() for column in given if column)
 
 
 def _is_list(lines: list[_Line]) -> bool:

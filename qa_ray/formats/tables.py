@@ -174,8 +174,20 @@ def _parsed(line: str) -> Any:
 def parquet_rows(source: Source, columns: Sequence[str]) -> Iterator[Row]:
     with source.open() as stream:
         batches = pyarrow.parquet.ParquetFile(stream).iter_batches(columns=columns)
-        rows = (zip(*(column.to_pylist() for column in batch.columns), strict=True) for batch in batches)
+        rows = (zip(*map(_cells, batch.columns), strict=True) for batch in batches)
         yield from enumerate(chain.from_iterable(rows), 1)
+
+
+def _cells(column: pyarrow.Array) -> list[Any]:
+    """One byte that is not UTF-8, or one date that Python cannot hold, would otherwise lose the whole batch."""
+    if pyarrow.types.is_dictionary(column.type):
+        column = column.dictionary_decode()
+    if pyarrow.types.is_date(column.type) or pyarrow.types.is_timestamp(column.type):
+        column = column.cast(pyarrow.string())
+    if column.type not in (pyarrow.string(), pyarrow.large_string()):
+        return list(column.to_pylist())
+    cells = column.cast(pyarrow.large_binary()).to_pylist()
+    return [None if cell is None else cell.decode(errors="replace") for cell in cells]
 
 
 def parquet_columns(source: Source) -> list[str]:

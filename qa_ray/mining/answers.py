@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from qa_ray.casing import casing
+from qa_ray.grounding import vocabulary
 from qa_ray.mining.intents import Intent
 from qa_ray.mining.settings import MiningSettings
 from qa_ray.mining.space import StorySpace
@@ -21,6 +22,7 @@ _USUAL_SENTENCES = 20
 _NEVER_APART = 0.8  # the cosine above which paraphrases are one question, whatever they are answered
 _SURE = 0.2  # the support that an answer needs to join two intents
 _SURE_APART = 0.85  # or to part them
+_NO_ANSWER = 0.02
 
 
 def read(intents: Sequence[Intent], space: StorySpace, reader: Reader, settings: MiningSettings) -> list[Intent]:
@@ -49,6 +51,8 @@ def _is_brief(text: str, answer: Span) -> bool:
 
 def split(text: str, intent: Intent) -> list[Intent]:
     """Paraphrases that are sure of different answers, and not very alike, asked different things after all."""
+    if _is_led_astray(text, intent):
+        return [intent.only([0]), *split(text, intent.only(list(range(1, len(intent.queries)))))]
     camps: list[tuple[Vote, list[int]]] = []
     for row, query in enumerate(intent.queries):
         if query.text in intent.ballots and (own := vote(text, [intent.ballots[query.text]])).support >= _SURE_APART:
@@ -59,6 +63,15 @@ def split(text: str, intent: Intent) -> list[Intent]:
         return [intent]
     sides = products(intent.vectors, centres).argmax(axis=1)
     return [intent.only(np.flatnonzero(sides == side).tolist()) for side in np.unique(sides)]
+
+
+def _is_led_astray(text: str, intent: Intent) -> bool:
+    """Most of its demand is for "how many fans were arrested", and the article only tells how many came."""
+    first = intent.queries[0]
+    if len(intent.ballots) < 2 or 2 * first.demand <= intent.demand or first.text not in intent.ballots:
+        return False
+    abstained = vote(text, [intent.ballots[first.text]]).answerable < _NO_ANSWER
+    return abstained and bool(vocabulary(text.lower()).inventions(first.text, "queries"))
 
 
 def _touch(text: str, one: Vote, other: Vote) -> bool:

@@ -7,12 +7,11 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.optimize import linear_sum_assignment
 
-from qa_ray.casing import casing
 from qa_ray.grounding import vocabulary
 from qa_ray.mining.intents import Intent
 from qa_ray.mining.space import StorySpace
 from qa_ray.mining.votes import Vote, backers
-from qa_ray.mining.wording import new_words
+from qa_ray.mining.wording import as_published, new_words
 from qa_ray.protocols import Vectors
 from qa_ray.records import Digest, Query
 from qa_ray.terms import FUNCTION_WORDS, content_stems, roots, stem, terms, word_list
@@ -43,7 +42,7 @@ def labels_for(
             break
         gains[tuple(zip(*unfair, strict=True))] = 0
     for row, column in chosen:
-        labels[row] = casing(digest.text).restore(candidates[column])
+        labels[row] = as_published(candidates[column], digest)
     return labels
 
 
@@ -66,7 +65,7 @@ def _meaning(intent: Intent, vote: Vote, text: str) -> Vectors:
 
 def _is_fair(phrase: str, intent: Intent, space: StorySpace, digest: Digest) -> bool:
     """It is no mere name or mistyped question. It adds at most one word, which only restates the question."""
-    written = terms(casing(digest.text).restore(phrase))
+    written = terms(as_published(phrase, digest))
     if _BROKEN_QUESTION.search(phrase):
         return False
     is_name = not any(word.islower() and word not in FUNCTION_WORDS for word in written)

@@ -72,8 +72,11 @@ class Pages:
             return number
         asked = Address.of(page)
         choices = sorted(self._mattering.get(asked.path, ()), key=lambda names: (-len(names), sorted(names)))
-        for address in (asked.keeping(names) for names in (*choices, frozenset[str]())):
+        telling = {name for name, _ in asked.parameters if any(name in names for names in choices)}
+        telling = {name for name in telling if not _TRACKING.fullmatch(name)}
+        for address in (asked.keeping(names) for names in (*choices, frozenset[str]()) if names or not telling):
             for host in (asked.host or "*", ""):  # either side may give only a path
                 if (number := self._by_address.get(address._replace(host=host))) is not None:
                     return None if number == _SHARED else number
-        return None
+        plain, fragment, _ = page.partition("#")  # it looked like a route, but no article has it
+        return self.find(plain) if fragment and Address.of(plain).path else None

@@ -90,7 +90,9 @@ class PaperBlueprint(Blueprint):
     def __init__(self, recipe: PaperRecipe, start: Bundle | None, data: Sequence[Digest], work: Path) -> None:
         super().__init__(start)
         self.recipe = recipe
-        if self.start:
+        if start:
+            inherited = {name: start.manifest.settings[name] for name in ("vocabulary", "vectors", "word_size")}
+            self.recipe = recipe.model_copy(update=inherited)
             self._lexicon, self._vectors = (
                 Lexicon.unpack(self.start.pop(runtime.WORDS)),
                 self.start.pop(runtime.VECTORS),

@@ -14,7 +14,9 @@ from qa_ray.training.recipe import changed
 
 _TRIALS = 8
 _MOST_TRIALS = 10_000
-_FIXED = ("tasks", "network", "validation_share")  # or the trials' losses could not be compared
+# These change what the validation loss measures, or escape it, so it could not rank the trials.
+_FIXED = {"tasks", "network", "validation_share", "vocabulary", "adapter_strength", "shape"}
+_FIXED |= {"shape.output_words", "shape.longest_output", "shape.copying"}
 
 
 class Values(BaseModel):
@@ -49,8 +51,9 @@ def draw_trials(settings: Mapping[str, Any], draws: int | None, config: str) -> 
     space = validated(Space, settings, config).search
     if not space:
         raise InputError(f"{config} has nothing to search. List settings and their values under `search`.")
-    if fixed := [name for name in space if name in _FIXED]:
-        raise InputError(f"{config}: {fixed[0]} cannot be searched.")
+    contrasts = settings["network"] == "query-embedder"  # within a batch
+    if fixed := [name for name in space if name in _FIXED or (name == "batch_size" and contrasts)]:
+        raise InputError(f"{config}: {fixed[0]} cannot be searched, since the trials' losses could not be compared.")
     grids = {name: values.grid for name, values in space.items() if values.grid}
     draws = draws or (1 if grids else _TRIALS)
     if draws * math.prod(map(len, grids.values())) > _MOST_TRIALS:

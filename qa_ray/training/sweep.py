@@ -8,7 +8,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, ValidationError
 
 from qa_ray.backends.bundle import MANIFEST, Bundle
-from qa_ray.errors import InputError, ModelError
+from qa_ray.errors import InputError, ModelError, WorkerError
 from qa_ray.files import staged
 from qa_ray.training.places import checkpoint_of, logs_of
 
@@ -23,6 +23,11 @@ class Trial(BaseModel):
     @property
     def loss(self) -> float:
         return min(self.curve.values(), default=math.inf)
+
+    @property
+    def lost_a_worker(self) -> bool:
+        """Through no fault of its settings, perhaps, so it is worth another try."""
+        return (self.error or "").startswith(WorkerError.OPENING)
 
 
 class Sweep(BaseModel):
@@ -43,6 +48,8 @@ class Sweep(BaseModel):
             raise InputError(
                 f"{self._file.parent} is from a sweep with other settings or data. Delete it, or choose another output."
             )
+        for trial in (trial for trial in earlier.trials if trial.lost_a_worker):
+            trial.status, trial.error = "waiting", None
         return earlier.model_copy(update={"output": self.output})
 
     def save(self) -> None:
@@ -69,6 +76,8 @@ class Sweep(BaseModel):
         if best.status == "finished":
             found = Bundle.open(self.bundle_of(best))
             kept = Bundle.write(self.output, found.manifest, found.weights())
+        elif lost := next((trial for trial in self.trials if trial.lost_a_worker), None):
+            raise ModelError(f"No trial finished. {lost.error}")  # and all is kept for another try
         self._file.unlink(missing_ok=True)
         for folder in map(self.bundle_of, self.trials):
             shutil.rmtree(folder, ignore_errors=True)

@@ -6,9 +6,10 @@ import secrets
 import sys
 import sysconfig
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import psutil
 from filelock import FileLock
 
 from qa_ray.backends.cache import cache_folder
@@ -64,4 +65,8 @@ def ray_cluster(address: str | None, quiet: bool = False) -> Iterator[None]:
             ray.init(address, logging_level=logging.ERROR)
         yield
     finally:
+        started = psutil.Process().children(recursive=True) if address is None else []
         ray.shutdown()
+        for process in started:  # now and then an actor hangs as it exits, and would stay for ever
+            with suppress(psutil.Error):
+                process.kill()

@@ -79,7 +79,7 @@ def run_row(row: Row, options: argparse.Namespace) -> dict[str, Any]:
     weights = sum(weight.size for name, weight in bundle.weights().items() if name not in ("words", "vectors"))
     steps = f"{bundle.manifest.metrics['step']:,.0f} of {bundle.manifest.settings['steps']:,}"
     costs = {"Weights": f"{weights / 1e6:.2f} M", "Best step": steps, "Minutes": minutes, "Cores": threads}
-    return {"figures": figures} | costs
+    return {"figures": {name: round(float(value), 4) for name, value in figures.items()}} | costs
 
 
 def markdown(table: dict[str, Any], results: dict[str, Any]) -> str:

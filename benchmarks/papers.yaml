@@ -5,7 +5,6 @@ attention:
   train: digests/train.jsonl.gz
   test: digests/dev.jsonl.gz
   figures: {precision: Precision, recall: Recall, auc: AUC}
-  settings: {epochs: 6}
   rows:
     MLP-only:
       settings: {shape: {layers: 0, self_attention: false}}
@@ -53,7 +52,7 @@ questions:
     + POS tags:
       paper: {bleu4: 12.46, rougeL: 39.79}
     + POS tags, for longer:
-      settings: {epochs: 12}
+      settings: {epochs: 7}
       paper: {bleu4: 12.46, rougeL: 39.79}
 
 reader:

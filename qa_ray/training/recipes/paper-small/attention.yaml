@@ -3,7 +3,7 @@ network: attention-map
 vocabulary: 60000
 word_size: 100
 shape: {tuned_words: 300, dropout: 0.3, pos_tags: true, layers: 2, hidden: 64, self_attention: true, output_hidden: 64}
-epochs: 12
+epochs: 6
 batch_size: 16
 learning_rate: 0.003
 validation_share: 0.05

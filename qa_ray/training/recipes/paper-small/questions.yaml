@@ -18,7 +18,7 @@ shape:
   longest_input: 60
   longest_output: 30
   beam_width: 10
-epochs: 12
+epochs: 7
 batch_size: 64
 learning_rate: 0.003
 validate_every: 1000

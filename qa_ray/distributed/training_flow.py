@@ -94,8 +94,9 @@ def _examples(blueprint: Blueprint, articles: Split, crew: Crew) -> Dataset:
 
     dealt = ray.data.from_arrow([pa.table({"articles": [pickle.dumps(every[n::blocks])]}) for n in range(blocks)])
     # By default Ray Data tries for ever, and a block that kills its worker would hang the run.
-    made: Dataset = dealt.map_batches(featurize, batch_size=None, batch_format="pyarrow", max_retries=_RESTARTS)
-    return made.materialize()
+    lazy = dealt.map_batches(featurize, batch_size=None, batch_format="pyarrow", max_retries=_RESTARTS)
+    made: Dataset = lazy.materialize()
+    return made
 
 
 def _work(config: dict[str, Any]) -> QaRayError | None:

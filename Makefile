@@ -5,13 +5,22 @@ READY := $(VENV)/.installed
 EXTRAS := dev,$(shell nvidia-smi -L >/dev/null 2>&1 && echo gpu || echo cpu)
 CPU_TORCH := torch==2.13.0+cpu
 
-.PHONY: demo test lint install weights
+.PHONY: demo test test-training test-the-rest lint install weights
 
 demo: $(READY)
 	@$(BIN)/qa-ray summarize examples/ferry.txt
 
+# Much of the time goes on starting processes, on one core, so two halves run side by side.
+TRAINING_TESTS := tests/test_train_command.py tests/test_training.py tests/test_networks.py
+
 test: $(READY)
-	$(BIN)/pytest
+	@$(MAKE) --no-print-directory -j2 --keep-going test-training test-the-rest
+
+test-training: $(READY)
+	$(BIN)/pytest -q $(TRAINING_TESTS)
+
+test-the-rest: $(READY)
+	$(BIN)/pytest -q $(addprefix --ignore=,$(TRAINING_TESTS))
 
 lint: $(READY)
 	$(BIN)/ruff check .

@@ -1,6 +1,7 @@
 """The one training loop. It knows nothing of Ray."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -22,6 +23,17 @@ class Report:
     metrics: dict[str, float]  # empty between validations
 
 
+@contextmanager
+def _without_denormals() -> Iterator[None]:
+    """They slow a CPU several times over. The setting is the processor's, so the caller gets it back."""
+    torch.set_flush_denormal(True)
+    try:
+        yield
+    finally:
+        torch.set_flush_denormal(False)
+
+
+@_without_denormals()
 def fit(
     course: Course,
     shard: Mapping[int, Example],
@@ -37,7 +49,6 @@ def fit(
     ends with the same weights as an unbroken run.
     """
     refuse_to_overwrite(output)
-    torch.set_flush_denormal(True)  # denormal numbers slow a CPU several times over
     learner = Learner(course, shard, torch.device(device or ("cuda" if torch.cuda.is_available() else "cpu")))
     state, checkpoint = TrainingState(course, learner.network, learner.optimizer), checkpoint_of(output)
     steps, patience, leads = len(course.steps), course.blueprint.recipe.patience, learner.rank == 0

@@ -11,7 +11,7 @@ shape:
   embedding_convolutions: 2
   model_blocks: 1
   model_convolutions: 2
-epochs: 12
+epochs: 4
 batch_size: 32
 learning_rate: 0.002
 validate_every: 2500

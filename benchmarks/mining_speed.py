@@ -11,7 +11,6 @@ import json
 import random
 import re
 import subprocess
-import sys
 import tempfile
 import time
 from collections.abc import Iterator
@@ -20,6 +19,7 @@ from itertools import islice
 from pathlib import Path
 
 import psutil
+from processes import QA_RAY, gigabytes
 
 from qa_ray.backends.bundle import Bundle
 from qa_ray.backends.models import PRESETS
@@ -29,7 +29,6 @@ from qa_ray.mining.queries import is_question
 from qa_ray.mining.settings import MiningSettings
 from qa_ray.records import Digest
 
-QA_RAY = [sys.executable, "-m", "qa_ray"]
 SAMPLE = 160  # questions that the baseline is timed on
 OPENINGS = ("what is", "who is", "why did", "when will", "how many", "where is", "how much does", "is")
 
@@ -41,12 +40,11 @@ def mine(articles: Path, log: Path) -> dict[str, float]:
         command = [*QA_RAY, "mine", "--articles", articles, "--queries", log, "--output", output]
         process = psutil.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL)
         while process.poll() is None:
-            with suppress(psutil.Error):
-                peak = max(peak, sum(p.memory_full_info().pss for p in [process, *process.children(recursive=True)]))
+            peak = max(peak, gigabytes(process))
             with suppress(psutil.TimeoutExpired):
                 process.wait(3)
         report = json.load(process.stdout)
-        return {"seconds": time.perf_counter() - began, "peak_gb": peak / 1e9, "pairs": report["pairs"]}
+        return {"seconds": time.perf_counter() - began, "peak_gb": peak, "pairs": report["pairs"]}
 
 
 def plain_reading(asked: list[tuple[str, str]]) -> float:

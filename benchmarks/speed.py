@@ -1,29 +1,19 @@
-"""Speed and memory of each interface, beside the peer in the same run: python benchmarks/speed.py ARTICLES"""
+"""The command line and Python, beside the peer in the same run: python benchmarks/speed.py ARTICLES"""
 
 import argparse
-import json
 import os
-import socket
 import subprocess
 import sys
 import tempfile
 import time
-from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from pathlib import Path
 
-import httpx
+import processes
+from processes import QA_RAY, saved
 
 from qa_ray import Article, Pipeline
 from qa_ray.formats.articles import read_articles
-
-QA_RAY = [sys.executable, "-m", "qa_ray"]
-CLIENTS = 8
-
-
-def saved(articles: list[Article], path: Path) -> Path:
-    path.write_text("".join(json.dumps(vars(article)) + "\n" for article in articles), encoding="utf-8")
-    return path
 
 
 def command_line(path: Path) -> dict[str, float]:
@@ -43,25 +33,6 @@ def python(articles: list[Article]) -> dict[str, float]:
     began = time.perf_counter()
     list(pipeline.summarize_many(articles))
     return {"s_an_article": (time.perf_counter() - began) / len(articles)}
-
-
-def http(articles: list[Article]) -> dict[str, float]:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-
-    def post(article: Article) -> None:
-        request = {"text": article.text, "title": article.title}
-        httpx.post(f"http://127.0.0.1:{port}/v1/summarize", json=request, timeout=300).raise_for_status()
-
-    with subprocess.Popen([*QA_RAY, "serve", "--port", str(port)], stderr=subprocess.PIPE, text=True) as server:
-        try:
-            next(line for line in server.stderr if line.startswith("Serving"))
-            began = time.perf_counter()
-            with ThreadPoolExecutor(CLIENTS) as clients:
-                list(clients.map(post, articles))
-            return {"s_an_article": (time.perf_counter() - began) / len(articles)}
-        finally:
-            server.terminate()
 
 
 def main() -> None:
@@ -85,14 +56,11 @@ def main() -> None:
         for size in (100, 2_000, 20_000):
             one = saved([Article(text=" ".join(words[:size]))], Path(scratch, "one.jsonl"))
             report(f"command line, {size} words", command_line(one))
-    report(f"http, {CLIENTS} clients", http(few), peer)
     report("python", python(few), peer)  # last, since a child's peak memory counts its parent's
 
 
 def report(name: str, figures: dict[str, float], peer: float | None = None) -> None:
-    if peer:
-        figures["times_peer"] = peer / figures["s_an_article"]
-    print(json.dumps({"run": name} | {key: round(value, 2) for key, value in figures.items()}), flush=True)
+    processes.report(name, figures | ({"times_peer": peer / figures["s_an_article"]} if peer else {}))
 
 
 if __name__ == "__main__":

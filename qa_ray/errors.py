@@ -21,6 +21,10 @@ class ModelError(QaRayError):
     """A model cannot be found, fetched or loaded."""
 
 
+class UnavailableError(QaRayError):
+    """The server cannot take or answer a request now."""
+
+
 class WorkerError(QaRayError):
     """A process of the cluster failed, and Ray's retries did not help."""
 

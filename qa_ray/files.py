@@ -5,7 +5,7 @@ import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
+from pathlib import Path, PurePath
 
 
 @contextmanager
@@ -26,5 +26,5 @@ def file_hash(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
-def staging_prefix(destination: Path) -> str:
+def staging_prefix(destination: PurePath) -> str:
     return f".{destination.name}.partial-"

@@ -3,6 +3,9 @@ http_options:
   host: 127.0.0.1
   port: 8000
 
+logging_config:
+  enable_access_log: false
+
 applications:
   - name: qa-ray
     import_path: qa_ray.distributed.graph:application

@@ -2,11 +2,12 @@
 
 import json
 import os
+import signal
 import socket
 import subprocess
 import sys
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import psutil
@@ -49,3 +50,38 @@ def wait_until(condition, seconds=180):
     while not condition():
         assert time.monotonic() < deadline, "gave up waiting"
         time.sleep(0.1)
+
+
+def kill_all(process):
+    """As a power cut would. `process` began a session of its own."""
+    family = process.children(recursive=True)
+    os.killpg(process.pid, signal.SIGKILL)
+    process.wait()
+    wait_until(lambda: not any(map(is_alive, family)))
+
+
+def contents(folder):
+    return {path: (path.read_bytes(), path.stat().st_mtime_ns) for path in folder.rglob("*") if path.is_file()}
+
+
+def _heed_ctrl_c():
+    """A shell's background job ignores it, and passes that on."""
+    signal.signal(signal.SIGINT, signal.SIG_DFL)
+
+
+@contextmanager
+def until_ctrl_c(command, **environment):
+    """Runs the command as a terminal would, and requires that Ctrl-C leaves none of its processes."""
+    inherited = {name: value for name, value in os.environ.items() if name != "RAY_ADDRESS"}
+    process = psutil.Popen(command, env=inherited | environment, start_new_session=True, preexec_fn=_heed_ctrl_c)
+    try:
+        yield process
+    finally:
+        if is_alive(process):
+            family = [process, *process.children(recursive=True)]
+            os.killpg(process.pid, signal.SIGINT)
+            try:
+                wait_until(lambda: not any(map(is_alive, family)), seconds=60)
+            finally:
+                for survivor in filter(is_alive, family):
+                    survivor.kill()

@@ -2,14 +2,12 @@
 
 import csv
 import json
-import os
-import signal
 import subprocess
 
 import psutil
 import pyarrow.parquet
 import pytest
-from support import EXAMPLES, QA_RAY, is_alive, json_lines, run, wait_until, write_json_lines
+from support import EXAMPLES, QA_RAY, contents, json_lines, kill_all, run, wait_until, write_json_lines
 
 from qa_ray.backends.models import Models, ModelSettings
 from qa_ray.evaluation.mining import logged_queries, mined
@@ -21,10 +19,6 @@ ARTICLES, QUERIES = EXAMPLES / "articles.jsonl", EXAMPLES / "queries.csv"
 
 def mine(output, *options, articles=ARTICLES, queries=QUERIES):
     return ["mine", "--articles", articles, "--queries", queries, "--output", output, *options]
-
-
-def contents(folder):
-    return {path: (path.read_bytes(), path.stat().st_mtime_ns) for path in folder.rglob("*") if path.is_file()}
 
 
 def step(report, name):
@@ -100,7 +94,7 @@ def test_a_log_without_pages_is_matched_and_bad_input_loses_nothing_else(tmp_pat
 
 
 def test_a_killed_run_is_finished_with_no_digest_lost_or_doubled(tmp_path, example_rows, expected):
-    originals, copies = json_lines(ARTICLES.read_text()), range(12)
+    originals, copies = json_lines(ARTICLES.read_text()), range(8)
     articles = write_json_lines(tmp_path / "a.jsonl", [a | {"id": f"{a['id']}{n}"} for n in copies for a in originals])
     rows = [row | {"article": f"{row['article']}{n}"} for n in copies for row in example_rows]
     output = tmp_path / "mined"
@@ -108,13 +102,10 @@ def test_a_killed_run_is_finished_with_no_digest_lost_or_doubled(tmp_path, examp
 
     process = psutil.Popen([*QA_RAY, *command], start_new_session=True, stderr=subprocess.DEVNULL)
     wait_until(lambda: any(output.glob(".qa-ray/part-*.json")))
-    family = process.children(recursive=True)
-    os.killpg(process.pid, signal.SIGKILL)
-    process.wait()
-    wait_until(lambda: not any(map(is_alive, family)))
+    kill_all(process)
     finished = [output / f"{receipt.stem}.jsonl" for receipt in output.glob(".qa-ray/part-*.json")]
     written = [path.stat().st_mtime_ns for path in finished]
-    assert len(finished) < 9
+    assert len(finished) < 6
 
     report = json.loads(run(*command).stdout)
     digests = read_corpus(output)

@@ -10,9 +10,10 @@ from qa_ray.backends.models import Models, ModelSettings
 from qa_ray.evaluation.mining import own_queries
 from qa_ray.mining.matching import Matcher, profile
 from qa_ray.mining.miner import Miner
-from qa_ray.mining.report import Tally, describe, summary
+from qa_ray.mining.report import describe, summary
 from qa_ray.mining.settings import MiningSettings, load_settings
 from qa_ray.records import Query, Span
+from qa_ray.tally import Tally
 
 BUILDER = [
     "who will build the new ferries",

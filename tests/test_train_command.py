@@ -2,7 +2,6 @@
 
 import json
 import os
-import signal
 import subprocess
 import sysconfig
 
@@ -11,7 +10,7 @@ import psutil
 import pytest
 import yaml
 from courses import SMALL_PAPER, with_queries
-from support import EXAMPLES, QA_RAY, is_alive, run, wait_until, write_json_lines
+from support import EXAMPLES, QA_RAY, is_alive, kill_all, run, wait_until, write_json_lines
 from tensorboardX.proto.event_pb2 import Event
 
 from qa_ray.backends.bundle import Bundle
@@ -40,13 +39,6 @@ def command(verb, task, data, settings, *options):
 def start(arguments, log):
     with log.open("w") as file:
         return psutil.Popen([*QA_RAY, *map(str, arguments)], start_new_session=True, stderr=file)
-
-
-def kill_all(process):
-    family = process.children(recursive=True)
-    os.killpg(process.pid, signal.SIGKILL)
-    process.wait()
-    wait_until(lambda: not any(map(is_alive, family)))
 
 
 def curve(folder, name):

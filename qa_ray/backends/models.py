@@ -73,7 +73,7 @@ class Models:
     """Each model is prepared and loaded when first asked for, and shared between its tasks."""
 
     def __init__(self, settings: ModelSettings) -> None:
-        self._bundles = _bundles(PRESETS / settings.preset) | (_bundles(settings.models) if settings.models else {})
+        self._bundles = bundles_in(PRESETS / settings.preset) | (bundles_in(settings.models) if settings.models else {})
         self._threads = settings.threads or min(MOST_THREADS, _cores())
         self._vectors = settings.vectors
         self._loaded: dict[Path, Any] = {}
@@ -114,7 +114,7 @@ class Models:
         return self._loaded[bundle.folder]
 
 
-def _bundles(folder: Path) -> dict[Task, Bundle]:
+def bundles_in(folder: Path) -> dict[Task, Bundle]:
     manifests = list(folder.glob(MANIFEST)) or sorted(folder.glob(f"*/{MANIFEST}"))
     if not manifests:
         raise InputError(f"{folder} is not a bundle or a folder of bundles: no {MANIFEST} found.")

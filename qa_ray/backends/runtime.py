@@ -8,7 +8,7 @@ import ctypes
 import logging
 import math
 import sysconfig
-from collections import defaultdict
+from collections import defaultdict, deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
@@ -50,12 +50,16 @@ class Encoder:
 
     def __init__(self, folder: Path, threads: int) -> None:
         self._model = ctranslate2.Encoder(str(folder), device(), inter_threads=threads, intra_threads=1)
-        self._pool = ThreadPoolExecutor(threads)
+        self._pool, self._ahead = ThreadPoolExecutor(threads), 4 * threads
         self._head = load_file(folder / HEAD)
 
     def run(self, windows: Sequence[Window]) -> Iterator[NDArray[np.float32]]:
-        """[tokens, outputs] for each window."""
-        return self._pool.map(self._run, windows)
+        """[tokens, outputs] for each window. Only a few are queued at once, so other callers get their turn."""
+        queued = deque(self._pool.submit(self._run, window) for window in windows[: self._ahead])
+        for window in windows[self._ahead :]:
+            queued.append(self._pool.submit(self._run, window))
+            yield queued.popleft().result()
+        yield from (waiting.result() for waiting in queued)
 
     def _run(self, window: Window) -> NDArray[np.float32]:
         states = self._model.forward_batch([window.ids]).last_hidden_state.to_device(ctranslate2.Device.cpu)

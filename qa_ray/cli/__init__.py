@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from qa_ray.cli import download, evaluate, mine, serve, summarize, train, tune
+from qa_ray.cli import batch, download, evaluate, mine, serve, summarize, train, tune
 from qa_ray.cli.common import say
 from qa_ray.errors import InputError, QaRayError
 
@@ -20,6 +20,7 @@ app = typer.Typer(
 )
 for command in (
     summarize.summarize,
+    batch.batch,
     mine.mine,
     serve.serve,
     download.download,

@@ -1,7 +1,9 @@
 """Options and output that the commands share."""
 
 import sys
-from collections.abc import Iterable
+import time
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated
 
@@ -9,11 +11,15 @@ import typer
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
+from qa_ray import limits
 from qa_ray.errors import InputError
 from qa_ray.files import staged
 from qa_ray.formats.articles import would_read
 from qa_ray.formats.digests import one_line
 
+_LOG_SECONDS = 30
+
+Pairs = Annotated[int, typer.Option(min=1, max=limits.PAIRS, metavar="N", help="Pairs an article.")]
 Preset = Annotated[str, typer.Option(metavar="NAME", help="A shipped set of models.")]
 ModelsFolder = Annotated[
     Path | None,
@@ -44,6 +50,22 @@ def progress(hidden: bool = False) -> Progress:
     columns = TextColumn("{task.description}"), BarColumn(), MofNCompleteColumn(), TimeElapsedColumn()
     disable = hidden or not console.is_terminal
     return Progress(*columns, console=console, transient=True, redirect_stdout=False, disable=disable)
+
+
+@contextmanager
+def counting(what: str) -> Iterator[Callable[[int, int], None]]:
+    """Takes how many are done, and of how many. A terminal shows a bar; a job's log gets a line now and then."""
+    with progress() as bar:
+        task, due = bar.add_task(what, total=None), 0.0
+
+        def show(done: int, total: int) -> None:
+            nonlocal due
+            bar.update(task, completed=done, total=total)
+            if bar.disable and time.monotonic() >= due:
+                say(f"{what}: {done:,} of {total:,} done")
+                due = time.monotonic() + _LOG_SECONDS
+
+        yield show
 
 
 def refuse_to_replace(output: Path | None, inputs: Iterable[str]) -> None:

@@ -7,8 +7,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from qa_ray import limits
-from qa_ray.cli.common import ModelsFolder, Preset, Threads, progress, refuse_to_replace, say, write
+from qa_ray.cli.common import ModelsFolder, Pairs, Preset, Threads, progress, refuse_to_replace, say, write
 from qa_ray.cli.read_ahead import ready_batches
 from qa_ray.formats.articles import Record, read_articles
 from qa_ray.formats.digests import WRITERS
@@ -22,9 +21,9 @@ Format = Literal["text", "json", "jsonl", "markdown"]
 
 def summarize(
     inputs: Annotated[
-        list[str], typer.Argument(metavar="INPUT...", help="Text, JSON or JSON Lines files, folders, or - for stdin.")
+        list[str], typer.Argument(metavar="INPUT...", help="Files or folders of articles, URIs, or - for stdin.")
     ],
-    pairs: Annotated[int, typer.Option(min=1, max=limits.PAIRS, metavar="N", help="Pairs an article.")] = DEFAULT_PAIRS,
+    pairs: Pairs = DEFAULT_PAIRS,
     output_format: Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to write.")] = "text",
     attention: Annotated[bool, typer.Option("--attention", help="Add the attention map to json and jsonl.")] = False,
     output: Annotated[Path | None, typer.Option(dir_okay=False, metavar="PATH", help="Write to this file.")] = None,

@@ -4,11 +4,15 @@ import ipaddress
 import os
 import secrets
 
+from starlette.requests import Request
+
+from qa_ray.errors import InputError
+
 API_KEY = "QA_RAY_API_KEY"
 
 
 def api_key() -> str | None:
-    return os.environ.get(API_KEY) or None
+    return os.environ.get(API_KEY, "").strip() or None  # a secret's file often ends with a line break
 
 
 def is_loopback(host: str | None) -> bool:
@@ -18,13 +22,22 @@ def is_loopback(host: str | None) -> bool:
         return False
 
 
-def refusal(key: str | None, authorization: str, client: str | None, host: str | None) -> str | None:
-    """Why a request may not pass. With no key, only this machine may call, and under its own name.
+def require_key(host: str, key: str | None) -> None:
+    if key is None and not is_loopback(host):
+        raise InputError(f"Listening on {host} would let the network in. Set {API_KEY} to a secret first.")
 
-    The name stops a web page whose domain has been pointed at loopback.
+
+def refusal(key: str | None, request: Request) -> str | None:
+    """Why a request may not pass. With no key, only this machine may call, and not for another site's page.
+
+    The host's name stops a page whose domain has been pointed at loopback.
     """
-    if key is None:
-        is_local = is_loopback(client) and is_loopback(host)
-        return None if is_local else f"This server answers only on loopback until {API_KEY} is set."
-    matches = secrets.compare_digest(authorization.encode(), f"Bearer {key}".encode())
-    return None if matches else "Send the API key as the header `Authorization: Bearer KEY`."
+    if key is not None:
+        scheme, _, given = request.headers.get("authorization", "").partition(" ")
+        matches = secrets.compare_digest(given.strip().encode("latin-1"), key.encode()) and scheme.lower() == "bearer"
+        return None if matches else "Send the API key as the header `Authorization: Bearer KEY`."
+    own = f"http://{request.headers.get('host')}"
+    is_local = is_loopback(request.client and request.client.host) and is_loopback(request.url.hostname)
+    if is_local and request.headers.get("origin", own) == own:
+        return None
+    return f"This server answers only on loopback, and no other site's page, until {API_KEY} is set."

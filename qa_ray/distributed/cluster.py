@@ -6,15 +6,19 @@ import secrets
 import sys
 import sysconfig
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, redirect_stdout, suppress
 from pathlib import Path
+from typing import Any
 
 import psutil
 from filelock import FileLock
 
 from qa_ray.backends.cache import cache_folder
-from qa_ray.errors import QaRayError
+from qa_ray.errors import InputError, QaRayError
 from qa_ray.files import staged
+
+# The driver gets the user's values back once Ray has started, so that pyarrow finds their cloud credentials.
+_FOR_RAY_ALONE = ("HOME", "AWS_EC2_METADATA_DISABLED")
 
 
 def private_environment() -> dict[str, str]:
@@ -48,25 +52,41 @@ def private_environment() -> dict[str, str]:
 
 
 @contextmanager
-def ray_cluster(address: str | None, quiet: bool = False) -> Iterator[None]:
+def ray_cluster(address: str | None, quiet: bool = False, metrics_port: int | None = None) -> Iterator[None]:
     """Connect to the cluster at `address`, or start a private one and stop it afterwards."""
     if quiet:  # or Ray's core prints an error about Ray Data's own actors at every run
         os.environ.setdefault("RAY_BACKEND_LOG_LEVEL", "fatal")
+    own = {name: os.environ[name] for name in _FOR_RAY_ALONE if name in os.environ}
     if address is None:
         if "ray" in sys.modules:
             raise QaRayError("Ray was imported before its private settings could be applied.")
         os.environ.update(private_environment())
     import ray
 
-    try:
-        if address is None:
-            ray.init("local", include_dashboard=False, logging_level=logging.ERROR, log_to_driver=False)
-        else:
-            ray.init(address, logging_level=logging.ERROR)
-        yield
-    finally:
-        started = psutil.Process().children(recursive=True) if address is None else []
-        ray.shutdown()
-        for process in started:  # now and then an actor hangs as it exits, and would stay for ever
-            with suppress(psutil.Error):
-                process.kill()
+    with redirect_stdout(sys.stderr):  # or Ray would tell of a lost worker among our data
+        try:
+            if address is None:
+                alone: dict[str, Any] = {
+                    "include_dashboard": False,
+                    "log_to_driver": False,
+                    "_metrics_export_port": metrics_port,
+                }
+                ray.init("local", logging_level=logging.ERROR, **alone)
+            else:
+                ray.init(address, logging_level=logging.ERROR)
+            for name in _FOR_RAY_ALONE:
+                os.environ.pop(name, None)
+            os.environ.update(own)
+            yield
+        finally:
+            started = psutil.Process().children(recursive=True) if address is None else []
+            ray.shutdown()
+            for process in started:  # now and then an actor hangs as it exits, and would stay for ever
+                with suppress(psutil.Error):
+                    process.kill()
+
+
+def refuse_job_scratch(output: Path | None) -> None:
+    """A job runs in a copy of its --working-dir, where a relative path would put its results."""
+    if output and "/runtime_resources/working_dir_files/" in output.absolute().as_posix():
+        raise InputError("The output lies in the job's own folder, which Ray deletes. Give an absolute path.")

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import ray
 
 from qa_ray.backends.models import MOST_THREADS
-from qa_ray.distributed.pools import worker_nodes
+from qa_ray.distributed.nodes import worker_nodes
 from qa_ray.errors import InputError, QaRayError
 
 _WAIT_SECONDS = 10  # for work that has just ended to give its resources back
@@ -26,7 +26,7 @@ class Crew:
 
 def plan_crew(workers: int | None, threads: int | None, at_once: int | None = 1) -> Crew:
     """By default a worker for each GPU, or one on the CPUs. Without `at_once`, a crew for each GPU or node."""
-    nodes = [(int(node["Resources"]["CPU"]), int(node["Resources"].get("GPU", 0))) for node in worker_nodes()]
+    nodes = [(node.cpus, node.gpus) for node in worker_nodes()]
     cpus, gpus = sum(cpu for cpu, _ in nodes), sum(gpu for _, gpu in nodes)
 
     def room(each: int) -> int:

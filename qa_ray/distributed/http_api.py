@@ -1,5 +1,6 @@
 """The HTTP routes, over any way of running the steps."""
 
+import asyncio
 import json
 from collections.abc import Awaitable, Callable
 from importlib.metadata import version
@@ -13,13 +14,13 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from qa_ray import limits
 from qa_ray.distributed import access
-from qa_ray.errors import QaRayError, explain
+from qa_ray.errors import UnavailableError, explain
 from qa_ray.records import DEFAULT_PAIRS, Article, Digest, Pair
 from qa_ray.summarize.intake import admit
 
-
-class UnavailableError(QaRayError):
-    """A stage cannot answer now."""
+RETRY_SECONDS = 5
+_BODY_SECONDS = 30
+_UNREAD = {"Connection": "close"}  # or the rest of the body would be read, to keep the connection
 
 
 class SummarizeRequest(BaseModel):
@@ -48,13 +49,13 @@ class ErrorResponse(BaseModel):
 
 
 def build_api(
-    summarize: Callable[[Digest], Awaitable[Digest]], check_stages: Callable[[], Awaitable[None]], key: str | None
+    summarize: Callable[[Digest], Awaitable[Digest]], check_health: Callable[[], Awaitable[None]], key: str | None
 ) -> FastAPI:
     # FastAPI's documentation pages load scripts from another host.
     api = FastAPI(title="qa-ray", version=version("qa-ray"), docs_url=None, redoc_url=None)
     api.add_middleware(_Gate, key=key)
 
-    @api.post("/v1/summarize", response_model=DigestResponse, responses=_errors(401, 413, 422, 503))
+    @api.post("/v1/summarize", response_model=DigestResponse, responses=_errors(401, 408, 413, 422, 503))
     async def summarize_article(asked: SummarizeRequest) -> Response:
         """Write one article's digest."""
         digest = admit(Article(id=asked.id, title=asked.title, text=asked.text), asked.pairs, asked.attention)
@@ -67,7 +68,7 @@ def build_api(
     @api.get("/healthz", responses=_errors(503))
     async def health() -> dict[str, str]:
         """200 once every stage can answer."""
-        await check_stages()
+        await check_health()
         return {"status": "ok"}
 
     @api.exception_handler(RequestValidationError)
@@ -80,7 +81,7 @@ def build_api(
 
     @api.exception_handler(UnavailableError)
     async def unavailable(_: Request, error: UnavailableError) -> Response:
-        return _error(503, str(error), **{"Retry-After": "5"})
+        return _error(503, str(error), **{"Retry-After": str(RETRY_SECONDS)})
 
     return api
 
@@ -94,16 +95,20 @@ class _Gate:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http" or scope["path"] == "/healthz":
             return await self._app(scope, receive, send)
-        request, received = Request(scope), 0
-        client = request.client.host if request.client else None
-        if why := access.refusal(self._key, request.headers.get("authorization", ""), client, request.url.hostname):
-            return await _error(401, why, **{"WWW-Authenticate": "Bearer"})(scope, receive, send)
+        request, received, deadline = Request(scope), 0, asyncio.get_running_loop().time() + _BODY_SECONDS
+        if why := access.refusal(self._key, request):
+            return await _error(401, why, **{"WWW-Authenticate": "Bearer"}, **_UNREAD)(scope, receive, send)
+        declared = int(request.headers.get("content-length", 0))
 
         async def receive_within_limit() -> Message:
             nonlocal received
-            message = await receive()
-            if (received := received + len(message.get("body", b""))) > limits.RECORD_BYTES:
-                raise HTTPException(413, f"The request is over the limit of {limits.RECORD_BYTES:,} bytes.")
+            try:
+                async with asyncio.timeout_at(deadline):
+                    message = await receive()
+            except TimeoutError:
+                raise HTTPException(408, f"The request did not arrive within {_BODY_SECONDS} s.", _UNREAD) from None
+            if max(declared, received := received + len(message.get("body", b""))) > limits.RECORD_BYTES:
+                raise HTTPException(413, f"The request is over the limit of {limits.RECORD_BYTES:,} bytes.", _UNREAD)
             return message
 
         return await self._app(scope, receive_within_limit, send)

@@ -1,4 +1,4 @@
-"""Mining as a Ray Data pipeline: read and join -> (retrieve) -> shuffle by part -> mine and write.
+"""Mining as a Ray Data pipeline: read and join -> (retrieve) -> shuffle by part -> mine.
 
 The log passes between workers as tables of summed rows. Counts of what was dropped travel in the same
 tables, as rows of no part, so that a task which Ray runs again counts nothing twice.
@@ -7,8 +7,7 @@ tables, as rows of no part, so that a task which Ray runs again counts nothing t
 import json
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
@@ -16,18 +15,20 @@ import pyarrow.compute as pc
 import ray
 from ray import ObjectRef
 
-from qa_ray.backends.models import Models, ModelSettings
-from qa_ray.distributed.pools import on_actors
+from qa_ray.distributed.pools import Pool, Worker, as_row, parts_of
+from qa_ray.distributed.sent_models import SentModels
 from qa_ray.formats.articles import Record
-from qa_ray.formats.digest_folder import DigestFolder
+from qa_ray.formats.catalog import Catalog
+from qa_ray.formats.digest_folder import FolderFormat, Part
 from qa_ray.formats.query_logs import Log
-from qa_ray.mining.catalog import Catalog
 from qa_ray.mining.joining import UNPLACED, Joined, join
 from qa_ray.mining.matching import Matcher, Profile, profile
 from qa_ray.mining.miner import Miner, admitted
-from qa_ray.mining.report import KEPT, NO_FIT, Stage, Tally, from_counts, to_counts
+from qa_ray.mining.pages import Pages
+from qa_ray.mining.report import KEPT, NO_FIT, Stage
 from qa_ray.mining.settings import MiningSettings
 from qa_ray.records import Query
+from qa_ray.tally import Tally, from_counts, to_counts
 
 _ROWS = pa.schema(
     {"article": pa.int64(), "query": pa.string(), "demand": pa.int64(), "rows": pa.int64(), "part": pa.int64()}
@@ -41,15 +42,15 @@ def mine_parts(
     logs: Sequence[Log],
     catalog: Catalog,
     todo: set[int],
-    models: ModelSettings,
+    pool: Pool,
     settings: MiningSettings,
-    folder: DigestFolder,
+    kind: FolderFormat,
     attention: bool,
-) -> Iterator[tuple[int | None, Tally]]:
-    """Write the parts in `todo`, giving each one's counts as it ends. Those of the log come under no part."""
+) -> Iterator[Part]:
+    """The parts in `todo`, each as it ends, and the log's counts."""
     retrieves = not all(log.names_pages for log in logs)
     articles = {n: ray.put(part) for n, part in enumerate(catalog.parts()) if retrieves or n in todo}
-    pages, size = ray.put(catalog.pages), catalog.part_size
+    pages, size = ray.put(_pages(catalog)), catalog.part_size
 
     def read(batch: dict[str, Any]) -> Iterator[pa.Table]:
         for number in batch["id"]:
@@ -62,12 +63,16 @@ def mine_parts(
     rows = ray.data.range(len(logs) + 1, override_num_blocks=len(logs) + 1).map_batches(read, batch_size=None)
     if retrieves:
         pieces = rows.repartition(target_num_rows_per_block=_MATCHED_AT_ONCE)
-        rows = on_actors(pieces, _Retriever, models, [_matcher(articles, models, settings)], size).materialize()
+        rows = pool.map(pieces, _Retriever, [_matcher(articles, pool, settings)], size).materialize()
     by_part = rows.repartition(min(len(todo) + 1, _MOST_PARTITIONS), keys=["part"])
-    mined = on_actors(by_part, _PartMiner, models, settings, {n: articles[n] for n in todo}, folder, attention)
-    for batch in mined.iter_batches(batch_size=None, batch_format="pyarrow", prefetch_batches=0):
-        for result in cast(pa.Table, batch).to_pylist():
-            yield None if result["part"] == _COUNTS else result["part"], from_counts(json.loads(result["counts"]))
+    yield from parts_of(pool.map(by_part, _PartMiner, settings, {n: articles[n] for n in todo}, kind, attention))
+
+
+def _pages(catalog: Catalog) -> Pages:
+    return Pages(
+        (number, record.id, record.url if isinstance(record.url, str) else None)
+        for number, record in enumerate(catalog)
+    )
 
 
 def _table(rows: Iterable[Joined], tally: Tally, part_size: int) -> pa.Table:
@@ -81,22 +86,9 @@ def _rows(table: pa.Table) -> Iterator[Joined]:
         yield from map(Joined, *(batch[name].to_pylist() for name in Joined._fields))
 
 
-class _Worker:
-    """Models load at first use: Ray reports a call's failure, but restarts an actor that fails to start."""
-
-    def __init__(self, models: ModelSettings) -> None:
-        self._model_settings = models
-
-    @cached_property
-    def _models(self) -> Models:
-        return Models(self._model_settings)
-
-
-def _matcher(
-    articles: dict[int, "ObjectRef[Any]"], models: ModelSettings, settings: MiningSettings
-) -> "ObjectRef[Any]":
+def _matcher(articles: dict[int, "ObjectRef[Any]"], pool: Pool, settings: MiningSettings) -> "ObjectRef[Any]":
     parts = ray.data.range(len(articles), override_num_blocks=len(articles))
-    profiled = on_actors(parts, _Profiler, models, settings, articles).iter_rows()
+    profiled = pool.map(parts, _Profiler, settings, articles).iter_rows()
     profiles = [
         Profile(
             row["article"],
@@ -108,8 +100,8 @@ def _matcher(
     return ray.put(Matcher(profiles) if profiles else None)
 
 
-class _Profiler(_Worker):
-    def __init__(self, models: ModelSettings, settings: MiningSettings, articles: dict[int, "ObjectRef[Any]"]) -> None:
+class _Profiler(Worker):
+    def __init__(self, models: SentModels, settings: MiningSettings, articles: dict[int, "ObjectRef[Any]"]) -> None:
         super().__init__(models)
         self._settings, self._articles = settings, articles
 
@@ -130,8 +122,8 @@ class _Profiler(_Worker):
                 yield pa.Table.from_pylist(rows)
 
 
-class _Retriever(_Worker):
-    def __init__(self, models: ModelSettings, matcher: list["ObjectRef[Any]"], part_size: int) -> None:
+class _Retriever(Worker):
+    def __init__(self, models: SentModels, matcher: list["ObjectRef[Any]"], part_size: int) -> None:
         super().__init__(models)
         self._matcher: Matcher | None = ray.get(matcher[0])
         self._part_size = part_size
@@ -150,30 +142,27 @@ class _Retriever(_Worker):
         return _table(placed, Tally({(Stage.JOIN, NO_FIT): lost}), self._part_size)
 
 
-class _PartMiner(_Worker):
+class _PartMiner(Worker):
     def __init__(
         self,
-        models: ModelSettings,
+        models: SentModels,
         settings: MiningSettings,
         articles: dict[int, "ObjectRef[Any]"],
-        folder: DigestFolder,
+        kind: FolderFormat,
         attention: bool,
     ) -> None:
         super().__init__(models)
-        self._settings, self._articles, self._folder, self._attention = settings, articles, folder, attention
+        self._settings, self._articles, self._kind, self._attention = settings, articles, kind, attention
 
     def __call__(self, table: pa.Table) -> Iterator[pa.Table]:
         for part in sorted(table["part"].unique().to_pylist()) if len(table) else ():
             rows = _rows(table.filter(pc.field("part") == part))
             if part == _COUNTS:
-                tally = sum((from_counts(json.loads(row.query)) for row in rows), Tally())
-            elif part in self._articles:
-                tally = self._mine(part, ray.get(self._articles[part]), rows)
-            else:
-                continue  # an earlier run wrote it
-            yield pa.table({"part": [part], "counts": [json.dumps(to_counts(tally))]})
+                yield as_row(Part(None, sum((from_counts(json.loads(row.query)) for row in rows), Tally())))
+            elif part in self._articles:  # or an earlier run wrote it
+                yield as_row(self._mine(part, ray.get(self._articles[part]), rows))
 
-    def _mine(self, part: int, articles: dict[int, Record], rows: Iterable[Joined]) -> Tally:
+    def _mine(self, part: int, articles: dict[int, Record], rows: Iterable[Joined]) -> Part:
         tally, demand = Tally(), defaultdict[int, Counter[str]](Counter)
         for row in rows:
             if row.query:
@@ -184,5 +173,4 @@ class _PartMiner(_Worker):
             miner.mine(record, [Query(*summed) for summed in demand[number].items()], tally)
             for number, record in articles.items()
         ]
-        self._folder.commit(part, [digest for digest in digests if digest], to_counts(tally))
-        return tally
+        return Part.of(part, [digest for digest in digests if digest], tally, self._kind)

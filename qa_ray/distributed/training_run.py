@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from qa_ray.backends.bundle import Bundle
 from qa_ray.backends.models import Models, ModelSettings
-from qa_ray.distributed.cluster import ray_cluster
+from qa_ray.distributed.cluster import ray_cluster, refuse_job_scratch
 from qa_ray.errors import InputError
 from qa_ray.formats.corpora import read_corpus
 from qa_ray.protocols import Task
@@ -50,6 +50,7 @@ class TrainingRun:
     say: Callable[[str], None]
 
     def train(self, report: Callable[[Report], None]) -> Trained:
+        refuse_job_scratch(self.output)
         refuse_to_overwrite(self.output)
         recipe = recipe_from(self.task, self._settings(), self.config)
         if isinstance(recipe, VectorRecipe):
@@ -70,6 +71,7 @@ class TrainingRun:
         return Trained(Bundle.open(self.output), start, articles.validation)
 
     def tune(self, draws: int | None, at_once: int | None, ended: Callable[[Trial], None]) -> tuple[Trained, Sweep]:
+        refuse_job_scratch(self.output)
         refuse_to_overwrite(self.output)
         settings = self._settings()
         recipe = self._fitted(settings)
@@ -138,11 +140,12 @@ class TrainingRun:
     def _cluster(self, at_once: int | None) -> Iterator["Crew"]:
         with ray_cluster(self.address, quiet=True):
             from qa_ray.distributed.crews import plan_crew
-            from qa_ray.distributed.pools import quiet_ray, require_shared
+            from qa_ray.distributed.nodes import check_nodes
+            from qa_ray.distributed.quiet import quiet_ray
 
             crew = plan_crew(self.workers, self.threads, at_once)
             if self.address is not None:
-                require_shared([logs_of(self.output)])
+                check_nodes([logs_of(self.output)])
             self.say(f"Training on {crew.describe()}. TensorBoard's curves go to {logs_of(self.output)}")
             with quiet_ray():
                 yield crew

@@ -11,7 +11,7 @@ from ray.tune.schedulers import ASHAScheduler
 
 from qa_ray.backends.bundle import MANIFEST, Bundle
 from qa_ray.distributed.crews import Crew
-from qa_ray.distributed.pools import last_line, quiet_ray
+from qa_ray.distributed.quiet import last_line, quiet_ray
 from qa_ray.distributed.training_flow import train_on_cluster
 from qa_ray.training.blueprints import draw_up
 from qa_ray.training.fit import Report

@@ -14,11 +14,11 @@ from qa_ray.mining.joining import join
 from qa_ray.mining.miner import Miner
 from qa_ray.mining.pages import Pages
 from qa_ray.mining.queries import normalized
-from qa_ray.mining.report import Tally
 from qa_ray.mining.settings import MiningSettings
 from qa_ray.mining.space import StorySpace, threshold
 from qa_ray.passages import SentenceIndex
 from qa_ray.records import Article, Digest, Query
+from qa_ray.tally import Tally
 
 Asked = Callable[[Digest], Sequence[Query]]
 

@@ -1,26 +1,37 @@
-"""Articles from files, folders and standard input."""
+"""Articles from files, folders, pyarrow's filesystems and standard input."""
 
 import os
 import re
-from collections.abc import Iterable, Iterator
-from pathlib import Path
-from typing import Any, TextIO
+from collections.abc import Callable, Iterable, Iterator
+from pathlib import Path, PurePath
+from typing import Any, BinaryIO, NamedTuple, TextIO
 
 from qa_ray import limits
 from qa_ray.errors import InputError
 from qa_ray.formats.json_values import first_line, json_values
 from qa_ray.records import Article, Digest
-from qa_ray.streams import READ_ERRORS, STANDARD_INPUT, kind_of, open_text, visible_files
+from qa_ray.streams import READ_ERRORS, STANDARD_INPUT, as_text, is_uri, kind_of, open_bytes, visible_files
 
 Record = Article | Digest  # a digest here is one that failed
 
 _TEXT_KINDS = (".txt", ".md")
 _JSON_LINES_KINDS = (".jsonl", ".ndjson")
-_KINDS = (*_TEXT_KINDS, ".json", *_JSON_LINES_KINDS)
-_UNREAD_KINDS = (".html", ".htm", ".xml", ".rss", ".atom", ".csv", ".tsv", ".rtf", ".pdf", ".docx", ".parquet")
+_KINDS = (*_TEXT_KINDS, ".json", *_JSON_LINES_KINDS, ".parquet")
+_UNREAD_KINDS = (".html", ".htm", ".xml", ".rss", ".atom", ".csv", ".tsv", ".rtf", ".pdf", ".docx")
 _TEXT_FIELDS = ("text", "content", "maintext", "body")
+_FIELDS = ("id", "title", "url", *_TEXT_FIELDS)
 _JSON_START = re.compile(r'\s*(?:\{\s*"|\[\s*\{|[\[{]\s*$)')
-_ADVICE = "Give plain text, JSON or JSON Lines."
+_ADVICE = "Give plain text, JSON, JSON Lines or Parquet."
+
+
+class _File(NamedTuple):
+    name: str
+    path: PurePath
+    open: Callable[[], BinaryIO]
+
+    @classmethod
+    def local(cls, path: Path) -> "_File":
+        return cls("stdin" if path == STANDARD_INPUT else str(path), path, lambda: open_bytes(path))
 
 
 def read_articles(sources: Iterable[str]) -> Iterator[Record]:
@@ -28,10 +39,12 @@ def read_articles(sources: Iterable[str]) -> Iterator[Record]:
     for source in sources:
         if not source or re.match(r"https?://", source):
             yield Digest(id=source, error=f"This is not a file or folder, and qa-ray does not fetch URLs. {_ADVICE}")
+        elif is_uri(source):
+            yield from _read_uri(source)
         elif os.path.isdir(source):  # noqa: PTH112 (pathlib's raises on a name that is too long)
-            yield from _read_folder(Path(source))
+            yield from _read_folder(source, [*map(_File.local, visible_files(Path(source)))])
         else:
-            yield from _read_file(Path(source))
+            yield from _read_file(_File.local(Path(source)))
 
 
 def would_read(source: str, file: Path) -> bool:
@@ -40,26 +53,48 @@ def would_read(source: str, file: Path) -> bool:
     return file == source_path or (file.is_relative_to(source_path) and kind_of(file) in _KINDS)
 
 
-def _read_folder(folder: Path) -> Iterator[Record]:
-    files = [path for path in visible_files(folder) if kind_of(path) in _KINDS + _UNREAD_KINDS]
+def _read_uri(uri: str) -> Iterator[Record]:
+    from qa_ray.storage import Location
+
+    try:
+        source = Location.of(uri)
+    except InputError as error:
+        yield Digest(id=f"{uri.partition('://')[0]}://", error=str(error))
+        return
+    if source.is_folder():
+        yield from _read_folder(str(source), [_File(str(f), f.path, f.open) for f in source.visible_files()])
+    else:
+        yield from _read_file(_File(str(source), source.path, source.open))
+
+
+def _read_folder(name: str, files: list[_File]) -> Iterator[Record]:
+    files = [file for file in files if kind_of(file.path) in _KINDS + _UNREAD_KINDS]
     if not files:
-        yield Digest(id=str(folder), error=f"The folder has no {', '.join(_KINDS)} files.")
-    for path in files:
-        yield from _read_file(path)
+        yield Digest(id=name, error=f"The folder has no {', '.join(_KINDS)} files.")
+    for file in files:
+        yield from _read_file(file)
 
 
-def _read_file(path: Path) -> Iterator[Record]:
-    name, kind = "stdin" if path == STANDARD_INPUT else str(path), kind_of(path)
+def _read_file(file: _File) -> Iterator[Record]:
+    name, kind = file.name, kind_of(file.path)
     if kind in _UNREAD_KINDS:
         yield Digest(id=name, error=f"qa-ray does not read {kind} files. {_ADVICE}")
         return
     try:
-        with open_text(path) as stream:
-            records = _read_stream(stream, name, kind)
+        with file.open() as content:
+            is_table = kind == ".parquet"
+            records = _read_table(content, name) if is_table else _read_stream(as_text(content, file.path), name, kind)
             yield next(records, Digest(id=name, error="The file is empty."))
             yield from records
-    except READ_ERRORS as error:
-        yield Digest(id=name, error=f"Could not read it: {getattr(error, 'strerror', None) or error}.")
+    except (*READ_ERRORS, ValueError) as error:  # Arrow's errors are among these
+        yield Digest(id=name, error=f"Could not read it: {getattr(error, 'strerror', None) or error}".rstrip(".") + ".")
+
+
+def _read_table(content: BinaryIO, name: str) -> Iterator[Record]:
+    from qa_ray.formats.parquet import read_columns
+
+    rows = read_columns(content, lambda column: column.strip().lower() in _FIELDS)
+    return (_article(f"{name}:{number}", row) for number, row in enumerate(rows, 1))
 
 
 def _read_stream(stream: TextIO, name: str, kind: str) -> Iterator[Record]:

@@ -1,77 +1,101 @@
-"""A folder of digests that many workers fill, one numbered part each, and that a second run can finish.
+"""A folder of digests that is filled one numbered part at a time, and that a second run can finish.
 
 A part appears whole or not at all, under a name that depends only on its articles. Doing it twice therefore
 doubles nothing, and its receipt, written last, says that it need not be done again.
 """
 
 import json
-import shutil
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, Literal
 
 from qa_ray.errors import InputError
-from qa_ray.files import staged
 from qa_ray.formats.digests import as_json_lines
-from qa_ray.formats.parquet import write_parquet
+from qa_ray.formats.parquet import as_parquet
 from qa_ray.records import Digest
+from qa_ray.storage import Location
+from qa_ray.tally import Tally, from_counts, to_counts
 
 FolderFormat = Literal["parquet", "jsonl"]
 
+_RECEIPT = re.compile(r"part-(\d+)\.json")
+_ABANDONED = re.compile(r"\.part-.*\.partial-")
+
 
 @dataclass(frozen=True)
+class Part:
+    number: int | None  # None for counts that belong to no part
+    tally: Tally
+    content: bytes | None = None  # of its file, if it needs one
+
+    @classmethod
+    def of(cls, number: int, digests: Sequence[Digest], tally: Tally, kind: FolderFormat) -> "Part":
+        if not digests and number:  # the first is always written, so that even an empty result can be opened
+            return cls(number, tally)
+        content = as_parquet(digests) if kind == "parquet" else "".join(as_json_lines(digests)).encode()
+        return cls(number, tally, content)
+
+
 class DigestFolder:
-    path: Path
-    format: FolderFormat
-
-    @property
-    def records(self) -> Path:
-        """Hidden, so that readers of the folder see digests alone."""
-        return self.path / ".qa-ray"
-
-    def claim(self, run: dict[str, str]) -> None:
+    def __init__(self, location: Location, kind: FolderFormat, run: dict[str, str]) -> None:
         """Begin the run that `run` describes, or go on with it. Another run's output is never added to."""
-        run = run | {"format": self.format}
-        if self.path.is_file():
-            raise InputError(f"{self.path} is a file. The output is a folder.")
-        if (earlier := self.note("run")) is None or (earlier != run and not any(self.records.glob("part-*.json"))):
-            if self.path.exists() and any(not entry.name.startswith(".") for entry in self.path.iterdir()):
-                raise InputError(f"{self.path} holds other files. Choose a new or empty folder for the output.")
-            self.write_note("run", run)
-        elif changed := [name for name in run if earlier.get(name) != run[name]]:
-            raise InputError(
-                f"{self.path} is from a run with other {' and '.join(changed)}. Delete it, or choose another output."
-            )
-        for abandoned in self.path.glob(".part-*.partial-*"):
-            shutil.rmtree(abandoned, ignore_errors=True)
+        self._location, self._kind, self._run = location, kind, run | {"format": kind}
+        self._records = location / ".qa-ray"  # hidden, so that readers of the folder see digests alone
+        if location.is_file():
+            raise InputError(f"{location} is a file. The output is a folder.")
+        names, earlier = location.names(), self.note("run")
+        if earlier is None or (earlier != self._run and not self._receipts()):
+            if any(not name.startswith(".") for name in names):
+                raise InputError(f"{location} holds other files. Choose a new or empty folder for the output.")
+            for part in self._receipts():
+                (self._records / f"part-{part:05}.json").delete()
+            self.write_note("run", self._run)
+        self._refuse_another_run()
+        for abandoned in filter(_ABANDONED.match, names):
+            (location / abandoned).delete()
 
-    def commit(self, part: int, digests: Sequence[Digest], counts: Any) -> None:
-        has_file = bool(digests) or part == 0  # even an empty result can be opened
-        if has_file:
-            with staged(self._file(part)) as draft:
-                if self.format == "parquet":
-                    write_parquet(digests, draft)
-                else:
-                    draft.write_text("".join(as_json_lines(digests)), encoding="utf-8")
+    def finished(self) -> dict[int, Tally]:
+        """The parts that are whole, with their counts."""
+        names = self._location.names()
+        receipts = {part: self.note(f"part-{part:05}") for part in self._receipts()}
+        return {
+            part: from_counts(receipt["counts"])
+            for part, receipt in receipts.items()
+            if receipt and (self._name(part) in names or not receipt["has_file"])
+        }
+
+    def commit(self, part: Part) -> None:
+        assert part.number is not None
+        self._refuse_another_run()  # one that began on this folder while it was still empty
+        file = self._location / self._name(part.number)
+        if part.content is None:
+            file.delete()  # an earlier attempt's errors
         else:
-            self._file(part).unlink(missing_ok=True)  # an earlier attempt's errors
-        self.write_note(f"part-{part:05}", {"has_file": has_file, "counts": counts})
-
-    def counts(self, part: int) -> Any:
-        """Those that the part was committed with, or None if it is still to do."""
-        receipt = self.note(f"part-{part:05}")
-        return receipt["counts"] if receipt and (self._file(part).exists() or not receipt["has_file"]) else None
+            file.write(part.content)
+        receipt = {"has_file": part.content is not None, "counts": to_counts(part.tally)}
+        self.write_note(f"part-{part.number:05}", receipt)
 
     def write_note(self, name: str, values: Any) -> None:
-        with staged(self.records / f"{name}.json") as draft:
-            draft.write_text(json.dumps(values, indent=1) + "\n", encoding="utf-8")
+        (self._records / f"{name}.json").write(json.dumps(values, indent=1).encode() + b"\n")
 
     def note(self, name: str) -> Any:
         try:
-            return json.loads((self.records / f"{name}.json").read_bytes())
+            with (self._records / f"{name}.json").open() as file:
+                return json.load(file)
         except (FileNotFoundError, ValueError):
             return None
 
-    def _file(self, part: int) -> Path:
-        return self.path / f"part-{part:05}.{self.format}"
+    def _refuse_another_run(self) -> None:
+        earlier = self.note("run") or {}
+        if changed := [name for name, value in self._run.items() if earlier.get(name) != value]:
+            raise InputError(
+                f"{self._location} is from a run with other {' and '.join(changed)}. "
+                "Delete it, or choose another output."
+            )
+
+    def _receipts(self) -> list[int]:
+        return [int(found[1]) for found in map(_RECEIPT.fullmatch, self._records.names()) if found]
+
+    def _name(self, part: int) -> str:
+        return f"part-{part:05}.{self._kind}"

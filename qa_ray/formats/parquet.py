@@ -1,8 +1,9 @@
-"""Digests as Parquet: a row each, with the columns of their JSON."""
+"""Parquet. A digest is a row, with the columns of its JSON."""
 
-from collections.abc import Iterable, Iterator
+import io
+from collections.abc import Callable, Iterable, Iterator
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -24,14 +25,15 @@ SCHEMA = pa.schema(
 )
 
 
-def write_parquet(digests: Iterable[Digest], path: Path) -> None:
+def as_parquet(digests: Iterable[Digest]) -> bytes:
     rows = []
     for digest in digests:
         row = digest.to_dict()
         # The id and cause of a failed record may hold its bytes that were not UTF-8.
         row |= {name: row[name].encode(errors="replace").decode() for name in ("id", "error") if row.get(name)}
         rows.append(row | {"attention": digest.attention and [tuple(word) for word in digest.attention]})
-    pq.write_table(pa.Table.from_pylist(rows, SCHEMA), path, compression="zstd")
+    pq.write_table(pa.Table.from_pylist(rows, SCHEMA), file := io.BytesIO(), compression="zstd")
+    return file.getvalue()
 
 
 def read_parquet(path: Path) -> Iterator[dict[str, Any]]:
@@ -41,3 +43,23 @@ def read_parquet(path: Path) -> Iterator[dict[str, Any]]:
             if row.get("attention"):
                 row["attention"] = [Span(*word.values()) for word in row["attention"]]
             yield {name: value for name, value in row.items() if value is not None}
+
+
+def read_columns(content: BinaryIO, is_wanted: Callable[[str], bool]) -> Iterator[dict[str, Any]]:
+    """Each row. The other columns are never decoded, and are None in it."""
+    file = pq.ParquetFile(content, pre_buffer=False, buffer_size=1 << 20)
+    blank = dict.fromkeys(file.schema_arrow.names)
+    for batch in file.iter_batches(256, columns=list(filter(is_wanted, blank))):
+        columns = {name: _values(batch[name]) for name in batch.schema.names}
+        yield from (blank | {name: values[row] for name, values in columns.items()} for row in range(len(batch)))
+
+
+def _values(column: pa.Array) -> list[Any]:
+    """Text is decoded cell by cell, so that bytes which are not UTF-8 fail one row alone."""
+    is_text = column.type in (pa.string(), pa.large_string(), pa.string_view())
+    values = (column.cast(pa.large_binary()) if is_text else column).to_pylist()
+    is_named = column.type == pa.binary(16)  # a UUID, as some writers store it
+    return [
+        (value.hex() if is_named else value.decode(errors="surrogateescape")) if isinstance(value, bytes) else value
+        for value in values
+    ]

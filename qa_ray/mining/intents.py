@@ -8,11 +8,12 @@ import numpy as np
 
 from qa_ray.mining.clusters import cluster
 from qa_ray.mining.queries import is_question
-from qa_ray.mining.report import KEPT, NOT_A_QUESTION, Stage, Tally
+from qa_ray.mining.report import KEPT, NOT_A_QUESTION, Stage
 from qa_ray.mining.settings import MiningSettings
 from qa_ray.mining.votes import Ballot
 from qa_ray.protocols import Vectors
 from qa_ray.records import Query
+from qa_ray.tally import Tally
 from qa_ray.terms import content_stems
 from qa_ray.vectors import products
 

@@ -9,9 +9,10 @@ from typing import NamedTuple
 from qa_ray.formats.query_logs import LogRow, Skipped
 from qa_ray.mining.pages import Pages
 from qa_ray.mining.queries import normalized
-from qa_ray.mining.report import KEPT, NO_SUCH_PAGE, PLACES, Stage, Tally
+from qa_ray.mining.report import KEPT, NO_SUCH_PAGE, PLACES, Stage
 from qa_ray.mining.settings import MiningSettings
 from qa_ray.privacy import is_personal
+from qa_ray.tally import Tally
 
 UNPLACED = -1  # in place of an article's number, where the log names no page
 _BLOCK_ROWS = 250_000

@@ -11,7 +11,7 @@ from qa_ray.mining.confidence import chances_right
 from qa_ray.mining.intents import Intent, find_intents, sort_queries
 from qa_ray.mining.labels import labels_for
 from qa_ray.mining.publishing import publish
-from qa_ray.mining.report import BROKEN, FAILED, KEPT, UNUSABLE, Stage, Tally
+from qa_ray.mining.report import BROKEN, FAILED, KEPT, UNUSABLE, Stage
 from qa_ray.mining.settings import MiningSettings
 from qa_ray.mining.space import StorySpace, threshold
 from qa_ray.passages import SentenceIndex
@@ -19,6 +19,7 @@ from qa_ray.protocols import Task
 from qa_ray.records import Article, Digest, Query
 from qa_ray.summarize.intake import admit
 from qa_ray.summarize.summarizer import with_labels
+from qa_ray.tally import Tally
 
 TASKS: tuple[Task, ...] = ("embeddings", "answers", "labels")
 

@@ -5,12 +5,13 @@ from dataclasses import replace
 
 from qa_ray.mining.intents import Intent
 from qa_ray.mining.queries import is_closed
-from qa_ray.mining.report import KEPT, UNANSWERED, Stage, Tally
+from qa_ray.mining.report import KEPT, UNANSWERED, Stage
 from qa_ray.mining.votes import Vote, attended
 from qa_ray.mining.wording import question_for
 from qa_ray.prompts import lead
 from qa_ray.records import Digest, Pair, Span
 from qa_ray.summarize.bounds import well_bounded
+from qa_ray.tally import Tally
 from qa_ray.terms import content_stems
 from qa_ray.text import sentence_around, words
 

@@ -1,11 +1,11 @@
-"""How much each step kept and dropped, and why."""
+"""How much each step kept and dropped, and why. A tally goes by stage, and by KEPT or the reason for the drop."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from enum import StrEnum
 from typing import Any
 
 from qa_ray.formats.query_logs import MALFORMED, NOT_UTF8, UNREADABLE
+from qa_ray.tally import Tally
 
 KEPT = "kept"
 PLACES = "places"  # in place of a step: where the first malformed rows lie
@@ -23,8 +23,6 @@ class Stage(StrEnum):
     DIGESTS = "Write digests: articles"
 
 
-Tally = Counter[tuple[str, str]]  # by stage, and by KEPT or the reason for the drop
-
 NO_SUCH_PAGE = "their page is not among the articles"
 NO_FIT = "fit no article"
 NOT_A_QUESTION = "not questions, so only possible labels"
@@ -41,15 +39,6 @@ _ADVICE = {
     MALFORMED: "Check the log's separator and --count-column.",
 }
 _PLACES_SHOWN = 5
-
-
-def to_counts(tally: Tally) -> list[tuple[str, str, int]]:
-    """As JSON values."""
-    return [(*key, count) for key, count in tally.items() if count]
-
-
-def from_counts(counts: Iterable[tuple[str, str, int]]) -> Tally:
-    return Tally({(stage, fate): count for stage, fate, count in counts})
 
 
 def summary(tally: Tally) -> dict[str, Any]:

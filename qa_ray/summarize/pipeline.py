@@ -52,6 +52,10 @@ class Pipeline:
         if isinstance(articles, str):
             raise InputError("summarize_many takes a list of articles. For one text, call summarize.")
         admitted = (admit(a if isinstance(a, Article) else Article(text=a), pairs, attention) for a in articles)
+        return self.complete(admitted)
+
+    def complete(self, admitted: Iterable[Digest]) -> Iterator[Digest]:
+        """Take what `admit` gave through the steps."""
         return (digest for batch in _batches(admitted) for digest in self._run(batch))
 
     def _run(self, digests: list[Digest]) -> list[Digest]:

@@ -1,0 +1,31 @@
+"""Our own progress and errors, in place of Ray's."""
+
+import logging
+import re
+import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from ray.data import DataContext
+from ray.exceptions import RayError
+
+from qa_ray.errors import WorkerError
+
+
+@contextmanager
+def quiet_ray() -> Iterator[None]:
+    context = DataContext.get_current()
+    context.enable_progress_bars = context.print_on_execution_start = False
+    warnings.filterwarnings("ignore", "`ray_remote_args`")  # nothing else bounds retries; see the pin on Ray
+    for library in ("data", "train", "tune"):
+        logging.getLogger(f"ray.{library}").setLevel(logging.CRITICAL)
+    try:
+        yield
+    except RayError as error:
+        cause = f"{WorkerError.OPENING} {last_line(error)}"
+        raise WorkerError(f"{cause} The same command goes on from where this stopped.") from error
+
+
+def last_line(error: BaseException | str) -> str:
+    """Ray's errors hold a remote traceback, which ends with the cause."""
+    return re.sub(r"^qa_ray\.errors\.\w+: ", "", str(error).strip().splitlines()[-1])

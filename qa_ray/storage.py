@@ -1,5 +1,6 @@
 """Files on any of pyarrow's filesystems: a local path, or a URI such as s3://bucket/folder."""
 
+import re
 import secrets
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
@@ -25,6 +26,8 @@ class Location:
         if not is_uri(given):
             return cls(fs.LocalFileSystem(), PurePosixPath(Path(given).absolute().as_posix()))
         scheme = given.partition("://")[0]
+        if re.search(r"://[^/@]*:[^@]*/[^@]*@", given):  # the secret would be taken for a path, and shown
+            raise InputError(f"This {scheme}:// location seems to have a / in its password. Write that as %2F.")
         try:
             filesystem, path = fs.FileSystem.from_uri(given)
         except (OSError, ValueError, ImportError) as error:

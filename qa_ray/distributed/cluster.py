@@ -45,6 +45,7 @@ def private_environment() -> dict[str, str]:
         "RAY_USAGE_STATS_REPORT_URL": "disabled",
         "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # keeps the node on loopback, on Linux too
         "RAY_ENABLE_UV_RUN_RUNTIME_ENV": "0",
+        "RAY_SERVE_CONTROL_LOOP_INTERVAL_S": "0.5",  # Ray's 0.1 costs a twelfth of a core
         "GLOO_SOCKET_IFNAME": "lo0" if sys.platform == "darwin" else "lo",
         "HF_HUB_DISABLE_TELEMETRY": "1",
         "AWS_EC2_METADATA_DISABLED": "true",
@@ -73,7 +74,10 @@ def ray_cluster(address: str | None, quiet: bool = False, metrics_port: int | No
                 }
                 ray.init("local", logging_level=logging.ERROR, **alone)
             else:
-                ray.init(address, logging_level=logging.ERROR)
+                try:
+                    ray.init(address, logging_level=logging.ERROR)
+                except ValueError as error:
+                    raise InputError(f"Give Ray's address as HOST:PORT or auto, not the dashboard's. {error}") from error
             for name in _FOR_RAY_ALONE:
                 os.environ.pop(name, None)
             os.environ.update(own)

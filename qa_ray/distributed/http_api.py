@@ -8,7 +8,7 @@ from typing import Any
 
 from fastapi import FastAPI, HTTPException, Request, Response
 from fastapi.exceptions import RequestValidationError
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 from starlette.exceptions import HTTPException as RoutingError
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -31,6 +31,15 @@ class SummarizeRequest(BaseModel):
     id: str | None = None
     pairs: int = Field(DEFAULT_PAIRS, ge=1, le=limits.PAIRS)
     attention: bool = False
+
+    @model_validator(mode="before")
+    @classmethod
+    def _no_unknown_field(cls, given: Any) -> Any:
+        """The first is enough: pydantic would take seconds to list a body's worth."""
+        for name in given if isinstance(given, dict) else ():
+            if name not in cls.model_fields:
+                raise ValueError(f"Unknown field {name[:50]!r}. The fields are {', '.join(cls.model_fields)}")
+        return given
 
 
 class DigestResponse(BaseModel):
@@ -55,7 +64,7 @@ def build_api(
     api = FastAPI(title="qa-ray", version=version("qa-ray"), docs_url=None, redoc_url=None)
     api.add_middleware(_Gate, key=key)
 
-    @api.post("/v1/summarize", response_model=DigestResponse, responses=_errors(401, 408, 413, 422, 503))
+    @api.post("/v1/summarize", response_model=DigestResponse, responses=_errors(401, 408, 413, 422, 500, 503))
     async def summarize_article(asked: SummarizeRequest) -> Response:
         """Write one article's digest."""
         digest = admit(Article(id=asked.id, title=asked.title, text=asked.text), asked.pairs, asked.attention)
@@ -66,8 +75,9 @@ def build_api(
         return _json(200, digest.to_dict()) if digest.error is None else _error(500, digest.error)
 
     @api.get("/healthz", responses=_errors(503))
-    async def health() -> dict[str, str]:
+    async def health(request: Request) -> dict[str, str]:
         """200 once every stage can answer."""
+        await request.body()  # so that the limits hold here too
         await check_health()
         return {"status": "ok"}
 
@@ -77,7 +87,8 @@ def build_api(
 
     @api.exception_handler(RoutingError)
     async def refused(_: Request, error: RoutingError) -> Response:
-        return _error(422 if error.status_code == 400 else error.status_code, error.detail, **(error.headers or {}))
+        status = 422 if error.status_code == 400 else error.status_code
+        return _error(status, error.detail, **(error.headers or {}), **_UNREAD)
 
     @api.exception_handler(UnavailableError)
     async def unavailable(_: Request, error: UnavailableError) -> Response:
@@ -93,10 +104,10 @@ class _Gate:
         self._app, self._key = app, key
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http" or scope["path"] == "/healthz":
+        if scope["type"] != "http":
             return await self._app(scope, receive, send)
         request, received, deadline = Request(scope), 0, asyncio.get_running_loop().time() + _BODY_SECONDS
-        if why := access.refusal(self._key, request):
+        if scope["path"] != "/healthz" and (why := access.refusal(self._key, request)):
             return await _error(401, why, **{"WWW-Authenticate": "Bearer"}, **_UNREAD)(scope, receive, send)
         declared = int(request.headers.get("content-length", 0))
 
@@ -106,9 +117,9 @@ class _Gate:
                 async with asyncio.timeout_at(deadline):
                     message = await receive()
             except TimeoutError:
-                raise HTTPException(408, f"The request did not arrive within {_BODY_SECONDS} s.", _UNREAD) from None
+                raise HTTPException(408, f"The request did not arrive within {_BODY_SECONDS} s.") from None
             if max(declared, received := received + len(message.get("body", b""))) > limits.RECORD_BYTES:
-                raise HTTPException(413, f"The request is over the limit of {limits.RECORD_BYTES:,} bytes.", _UNREAD)
+                raise HTTPException(413, f"The request is over the limit of {limits.RECORD_BYTES:,} bytes.")
             return message
 
         return await self._app(scope, receive_within_limit, send)

@@ -16,6 +16,7 @@ from qa_ray.errors import WorkerError
 def quiet_ray() -> Iterator[None]:
     context = DataContext.get_current()
     context.enable_progress_bars = context.print_on_execution_start = False
+    context.execution_no_progress_timeout_s = -1  # a part of long articles can take longer than Ray would wait
     warnings.filterwarnings("ignore", "`ray_remote_args`")  # nothing else bounds retries; see the pin on Ray
     for library in ("data", "train", "tune"):
         logging.getLogger(f"ray.{library}").setLevel(logging.CRITICAL)

@@ -57,6 +57,8 @@ class Server:
 
         host, port = listening_on()  # not ours, if the cluster had Serve already
         require_key(host, api_key())
+        if APPLICATION in serve.status().applications:
+            raise InputError(f"This cluster already serves an application named {APPLICATION}. Stop that one first.")
         if self.address is not None:
             check_nodes([self.models.models] if self.models.models else [])
         try:

@@ -72,6 +72,11 @@ def same_answer(one: str, other: str) -> bool:
     return word_f1(one, other) >= 0.5
 
 
+def is_same_wording(one: str, other: str) -> bool:
+    """But for letter case, accents and punctuation."""
+    return len(one) < 2 * len(other) and answer_words(plain(one)) == answer_words(plain(other))
+
+
 def answer_words(text: str) -> list[str]:
     return [word for word in re.findall(r"\w+", text.lower()) if word not in ("a", "an", "the")]
 

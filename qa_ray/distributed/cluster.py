@@ -77,7 +77,9 @@ def ray_cluster(address: str | None, quiet: bool = False, metrics_port: int | No
                 try:
                     ray.init(address, logging_level=logging.ERROR)
                 except ValueError as error:
-                    raise InputError(f"Give Ray's address as HOST:PORT or auto, not the dashboard's. {error}") from error
+                    raise InputError(
+                        f"Give Ray's address as HOST:PORT or auto, not the dashboard's. {error}"
+                    ) from error
             for name in _FOR_RAY_ALONE:
                 os.environ.pop(name, None)
             os.environ.update(own)

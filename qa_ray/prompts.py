@@ -3,9 +3,10 @@
 import re
 from functools import lru_cache
 
+from qa_ray.furniture import story_parts
 from qa_ray.protocols import Prompt
 from qa_ray.records import Digest, Pair, Span
-from qa_ray.text import index_at, paragraphs, sentence_around, sentences, words
+from qa_ray.text import index_at, sentence_around, sentences, words
 
 LEAD_WORDS = 40
 TITLE_WORDS = 20
@@ -17,40 +18,18 @@ CLUSTER_QUESTIONS = 5
 
 _FULL_STOP = re.compile(r"""[.!?…:]["”’')\]]*\W{0,4}$""")
 _FACT = re.compile(r"[-*•] \S|(?!More|Read|See|Also|Source)[A-Z][a-z]+(?: \w+){0,2}: \S+(?: \S+){0,9}$")
-_LONGEST_CAPTION = 400
-_APPEAL = re.compile(
-    r"\W*(?:(?:sign up|subscribe|click here|follow (?:us|\w+ \w+ on)|read more|editor.s note)\b"
-    r"|(?:related|watch|photo|image|contributing):|copyright (?:©|\(c\)|\d)|©"
-    r"|(?:last )?updated\b.{0,30}\d:\d\d)",
-    re.IGNORECASE,
-)
-_CREDIT = re.compile(
-    r"(?:[(/|:]|via)\s*(?:getty images|ap photo|photo by|photo:)|getty images\W*$"
-    r"|image copyright|(?:image|toggle|hide) caption|all rights reserved"
-    r"|contributed to this (?:report|story|article)|opinions expressed",
-    re.IGNORECASE,
-)
 
 
 @lru_cache(maxsize=64)
 def prose(text: str) -> tuple[Span, ...]:
     """The sentences that tell the story: no headings, bylines, credits or appeals to subscribe."""
-    blocks = list(paragraphs(text))
-
-    def is_prose(sentence: Span) -> bool:
-        said, paragraph = sentence.of(text), blocks[index_at(blocks, sentence.start)]
-        # A photographer's credit gives away the whole caption.
-        context = paragraph.of(text) if paragraph.end - paragraph.start <= _LONGEST_CAPTION else said
-        is_whole = _FULL_STOP.search(said[-12:]) or len(said.split()) >= 16
-        return bool(is_whole) and not _APPEAL.match(said) and not _CREDIT.search(context)
-
-    return tuple(filter(is_prose, sentences(text)))
+    told = ((sentence, sentence.of(text)) for sentence in story_parts(text))
+    return tuple(sentence for sentence, said in told if _FULL_STOP.search(said[-12:]) or len(said.split()) >= 16)
 
 
 def facts(text: str) -> list[Span]:
     """Lines of a fact box or list, which are not prose and yet answer questions: "Tickets: £12"."""
-    lines = ((sentence, sentence.of(text)) for sentence in sentences(text))
-    return [line for line, said in lines if _FACT.match(said) and not _APPEAL.match(said) and not _CREDIT.search(said)]
+    return [line for line in story_parts(text) if _FACT.match(line.of(text))]
 
 
 def lead(text: str) -> Span:

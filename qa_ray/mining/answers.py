@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from qa_ray.casing import casing
+from qa_ray.furniture import is_in_story
 from qa_ray.grounding import vocabulary
 from qa_ray.mining.intents import Intent
 from qa_ray.mining.settings import MiningSettings
@@ -38,15 +39,16 @@ def read(intents: Sequence[Intent], space: StorySpace, reader: Reader, settings:
     found = reader.read([Question(casing(text).restore(query), passages[n].text) for n, query in asked])
     polled = [replace(intent, ballots={}) for intent in intents]
     for (n, query), spans in zip(asked, found, strict=True):
-        usable = [span for span in map(passages[n].to_article, spans) if span and _is_brief(text, span)]
+        usable = [span for span in map(passages[n].to_article, spans) if span and _is_usable(text, span)]
         spoilt = sum(span.score for span in spans) - sum(span.score for span in usable)
         polled[n].ballots[query] = [*usable, Span(0, 0, spoilt)]
     return polled
 
 
-def _is_brief(text: str, answer: Span) -> bool:
+def _is_usable(text: str, answer: Span) -> bool:
     """An answer that runs over a full stop is a reader's guess at two."""
-    return index_at(sentences(text), answer.start) == index_at(sentences(text), answer.end - 1)
+    is_brief = index_at(sentences(text), answer.start) == index_at(sentences(text), answer.end - 1)
+    return is_brief and is_in_story(text, answer)
 
 
 def split(text: str, intent: Intent) -> list[Intent]:

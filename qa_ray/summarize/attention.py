@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 
 from qa_ray.backends.models import Models
+from qa_ray.furniture import is_in_story
 from qa_ray.language import foreign_language
 from qa_ray.prompts import prose
 from qa_ray.protocols import AttentionMap
@@ -57,7 +58,8 @@ def _proposals(text: str, spans: list[Span]) -> Iterator[Span]:
     every, story = sentences(text), set(prose(text))
     by_sentence = defaultdict(list)
     for span in spans:
-        by_sentence[every[index_at(every, span.start)]].append(span)
+        if is_in_story(text, span):
+            by_sentence[every[index_at(every, span.start)]].append(span)
     for sentence, inside in by_sentence.items():
         if sentence in story or not story:
             for rank, span in enumerate(sorted(_pooled(text, inside), key=lambda span: -span.score)):

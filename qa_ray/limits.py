@@ -1,6 +1,9 @@
 """Input past these is refused, by every interface."""
 
 ARTICLE_CHARACTERS = 250_000
-RECORD_BYTES = 5_000_000  # a request, or a line of JSON Lines
+RECORD_BYTES = 5_000_000  # a request, a page, a download, a line of JSON Lines or a row of CSV
+FEED_BYTES = 50_000_000
+EXPANSION = 300  # times its own size, for a gzip or zip that holds more than RECORD_BYTES; prose packs to a third
+FETCH_SECONDS = 30.0
 PAIRS = 50
 DEFAULT_QUEUE = 64  # requests that a server holds at once

@@ -28,6 +28,7 @@ class Article:
     id: str | None = None
     title: str | None = None
     url: str | None = None
+    notes: tuple[str, ...] = ()  # what its digest should say of it, such as that it is only a teaser
 
 
 class Query(NamedTuple):
@@ -100,3 +101,6 @@ class Digest:
         if self.unanswered is not None:
             record["unanswered"] = list(self.unanswered)
         return record
+
+
+Record = Article | Digest  # what reading gives: a digest here is one that failed

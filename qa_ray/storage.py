@@ -1,16 +1,17 @@
 """Files on any of pyarrow's filesystems: a local path, or a URI such as s3://bucket/folder."""
 
+import io
 import re
 import secrets
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
-from typing import BinaryIO, cast
+from typing import BinaryIO
 
 from pyarrow import fs
 
 from qa_ray.errors import InputError
 from qa_ray.files import staged, staging_prefix
-from qa_ray.streams import is_uri, is_visible, kind_of
+from qa_ray.streams import is_uri, is_visible
 
 _BUFFER_BYTES = 1 << 22
 
@@ -23,8 +24,11 @@ class Location:
 
     @classmethod
     def of(cls, given: str) -> "Location":
+        path = given if is_uri(given) else Path(given).absolute().as_posix()
+        if re.search("[\ud800-\udfff]", path):  # Arrow takes no such name
+            raise InputError(f"A name in the path that ends in {PurePosixPath(path).name!a} is not UTF-8. Rename it.")
         if not is_uri(given):
-            return cls(fs.LocalFileSystem(), PurePosixPath(Path(given).absolute().as_posix()))
+            return cls(fs.LocalFileSystem(), PurePosixPath(path))
         scheme = given.partition("://")[0]
         if re.search(r"://[^/@]*:[^@]*/[^@]*@", given):  # the secret would be taken for a path, and shown
             raise InputError(f"This {scheme}:// location seems to have a / in its password. Write that as %2F.")
@@ -69,10 +73,8 @@ class Location:
         return [replace(self, path=path) for path in paths if is_visible(path.relative_to(self.path))]
 
     def open(self) -> BinaryIO:
-        """Parquet needs to seek. All else is buffered, since each read of an object store is a request."""
-        if kind_of(self.path) == ".parquet":
-            return cast(BinaryIO, self.filesystem.open_input_file(str(self.path)))
-        return cast(BinaryIO, self.filesystem.open_input_stream(str(self.path), None, _BUFFER_BYTES))
+        """Buffered, since each read of an object store is a request."""
+        return io.BufferedReader(self.filesystem.open_input_file(str(self.path)), _BUFFER_BYTES)
 
     def write(self, content: bytes) -> None:
         """The file appears whole or not at all."""

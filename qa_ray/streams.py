@@ -1,18 +1,21 @@
-"""Files as text."""
+"""Files as bytes and as text, within the limits."""
 
+import codecs
 import gzip
 import io
 import re
+import zipfile
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path, PurePath
-from typing import BinaryIO, TextIO
+from typing import IO, Any, BinaryIO, TextIO
 
 from qa_ray import limits
 
 STANDARD_INPUT = Path("-")
-READ_ERRORS = (OSError, EOFError, zlib.error)
+READ_ERRORS = (OSError, EOFError, zlib.error, zipfile.BadZipFile)
+_PACKED_PIECE = 8192  # small, so that what has been read is near to what has been unpacked
 
 
 def open_bytes(path: Path) -> BinaryIO:
@@ -22,17 +25,78 @@ def open_bytes(path: Path) -> BinaryIO:
 @contextmanager
 def open_text(path: Path) -> Iterator[TextIO]:
     with open_bytes(path) as file:
-        yield as_text(file, path)
+        yield as_text(unpacked(file, path))
 
 
-def as_text(file: BinaryIO, path: PurePath) -> TextIO:
-    """UTF-8, gzipped or not.
+def as_text(file: BinaryIO, encoding: str = "utf-8", newline: str | None = "") -> TextIO:
+    """Line ends are kept, so that offsets are those of the file.
 
-    Line ends are kept, so that offsets are those of the file. So are bytes that are not UTF-8, as lone
-    surrogates, so that they fail their own record and no other.
+    So are bytes that the encoding lacks, as lone surrogates, so that they fail their own record and no other.
     """
-    content = gzip.GzipFile(fileobj=file) if path.suffix.lower() == ".gz" else file
-    return io.TextIOWrapper(content, encoding="utf-8-sig", errors="surrogateescape", newline="")
+    encoding = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
+    return io.TextIOWrapper(file, encoding, errors="surrogateescape", newline=newline)
+
+
+def unpacked(file: BinaryIO, path: PurePath) -> BinaryIO:
+    """What the file holds, whether its name says that it is gzipped or not."""
+    if path.suffix.lower() != ".gz":
+        return file
+    read = given = 0
+
+    def read_packed(size: int) -> bytes:
+        nonlocal read
+        read += len(piece := file.read(min(size, _PACKED_PIECE)))
+        return piece
+
+    def read_unpacked(size: int) -> bytes:
+        nonlocal given
+        try:
+            given += len(piece := content.read1(size))
+        except EOFError as error:  # which a parser may take for the proper end
+            raise OSError("it is cut short") from error
+        _check_expansion(read, given)
+        return piece
+
+    content = gzip.GzipFile(fileobj=_Pieces(read_packed))
+    return io.BufferedReader(_Pieces(read_unpacked))
+
+
+def open_zip(file: IO[bytes]) -> zipfile.ZipFile:
+    """`zipfile` gives no more of a member than the size that it declares, so the sizes can be checked beforehand."""
+    archive = zipfile.ZipFile(file)
+    _check_expansion(file.seek(0, io.SEEK_END), sum(member.file_size for member in archive.infolist()))
+    return archive
+
+
+def _check_expansion(packed: int, whole: int) -> None:
+    if whole > max(limits.RECORD_BYTES, limits.EXPANSION * packed):
+        raise OSError(f"it expands past the limit of {limits.EXPANSION} times its size")
+
+
+def joined(pieces: Iterator[bytes]) -> BinaryIO:
+    """A stream of the pieces, which ends at an empty one."""
+    held = io.BytesIO()
+
+    def read(size: int) -> bytes:
+        nonlocal held
+        return held.read(size) or (held := io.BytesIO(next(pieces, b""))).read(size)
+
+    return io.BufferedReader(_Pieces(read))
+
+
+class _Pieces(io.RawIOBase):
+    """A stream of what a function gives."""
+
+    def __init__(self, read: Callable[[int], bytes]) -> None:
+        self._read = read
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        piece = self._read(len(buffer))
+        buffer[: len(piece)] = piece
+        return len(piece)
 
 
 def bounded_lines(stream: TextIO, longest: int = limits.RECORD_BYTES) -> Iterator[str]:
@@ -50,11 +114,16 @@ def visible_files(folder: Path) -> list[Path]:
 
 
 def is_visible(path: PurePath) -> bool:
-    return not any(name.startswith(".") for name in path.parts)
+    """Office marks an open file with a hidden "~$" twin."""
+    return not any(name.startswith((".", "~$")) for name in path.parts)
 
 
 def is_uri(source: str) -> bool:
     return bool(re.match(r"[A-Za-z][\w+.-]+://", source))
+
+
+def is_web_address(source: str) -> bool:
+    return source.lower().startswith(("http://", "https://"))
 
 
 def kind_of(path: PurePath) -> str:

@@ -4,13 +4,14 @@ import csv
 import gzip
 import io
 import json
-import zipfile
 
+import openpyxl
 import pyarrow
 import pyarrow.parquet
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from saved_files import workbook, zipped
 
 from qa_ray import InputError
 from qa_ray.formats.log_files import open_logs, passed_over
@@ -37,13 +38,6 @@ def api(keys):
 
 def lines(records):
     return "".join(json.dumps(record) + "\n" for record in records)
-
-
-def zipped(members):
-    with zipfile.ZipFile(archive := io.BytesIO(), "w") as writing:
-        for name, content in members.items():
-            writing.writestr(name, content)
-    return archive.getvalue()
 
 
 def parquet(records):
@@ -249,3 +243,27 @@ def test_files_that_are_not_read_are_named(tmp_path):
     for name in ("log.csv", "log.csv.1"):
         (tmp_path / name).write_text(PLAIN)
     assert [file.name for file in passed_over(tmp_path, open_logs(tmp_path, LogOptions()))] == ["log.csv.1"]
+
+
+@pytest.mark.parametrize(
+    "header", [["Top queries", "Clicks", "Impressions"], ["検索キーワード", "クリック数", "表示回数"]]
+)
+def test_search_consoles_workbook(tmp_path, header):
+    def sheet(first, *names):
+        return [
+            [first, *header[1:], "CTR", "Position"],
+            *([name, 0, n, 0.01, 3.1] for name, n in zip(names, (1234, 7), strict=True)),
+        ]
+
+    sheets = {"A": sheet("Pages", PAGE, f"{PAGE}2"), "B": sheet(header[0], *(row.query for row in ROWS))}
+    book = openpyxl.load_workbook(io.BytesIO(workbook(**sheets, C=[["Filter", "Value"], ["Date", "June"]])))
+    for cell in (*book["A"]["D"], *book["B"]["D"]):
+        cell.number_format = "0.00%"
+    book.save(content := io.BytesIO())
+    assert read(tmp_path, "export.xlsx", content.getvalue()) == PAGELESS
+
+
+def test_a_log_that_expands_past_the_limit_is_refused(tmp_path):
+    for name, content in [("a.csv.gz", gzip.compress(b" " * 10**7)), ("a.zip", zipped({"a.csv": " " * 10**7}))]:
+        with pytest.raises(InputError, match="expands past"):
+            read(tmp_path, name, content)

@@ -6,12 +6,12 @@ from typing import Annotated
 import typer
 
 from qa_ray.cli import folder_options as takes
-from qa_ray.cli.common import Address, ModelsFolder, Pairs, Preset, absolute, counting, say
+from qa_ray.cli.common import Address, Columns, Encoding, ModelsFolder, Pairs, Preset, absolute, counting, reading, say
 from qa_ray.records import DEFAULT_PAIRS
 
 
 def batch(
-    inputs: Annotated[list[str], typer.Argument(metavar="INPUT...", help="Files or folders of articles, or URIs.")],
+    inputs: Annotated[list[str], typer.Argument(metavar="INPUT...", help="Files, folders, patterns, URLs or URIs.")],
     output: takes.Output,
     output_format: takes.Format = "parquet",
     pairs: Pairs = DEFAULT_PAIRS,
@@ -21,6 +21,8 @@ def batch(
     address: Address = None,
     preset: Preset = "default",
     models: ModelsFolder = None,
+    columns: Columns = None,
+    encoding: Encoding = "utf-8",
 ) -> None:
     """Write a digest of each article, on Ray Data. The same command finishes an interrupted run."""
     from qa_ray.backends.models import ModelSettings
@@ -28,7 +30,7 @@ def batch(
     from qa_ray.distributed.folder_run import FolderRun
 
     folder, settings = takes.apart_from(inputs, output), ModelSettings(preset, absolute(models), threads)
-    run = FolderRun(inputs, folder, output_format, settings, workers, address, say)
+    run = FolderRun(inputs, folder, output_format, settings, workers, address, say, reading(columns, encoding))
     with counting("Articles") as progress:
         report = run(Summarizing(pairs, attention), progress)
     say("Articles: {articles:,}. Digests: {digests:,}, with {pairs:,} pairs, in {0}".format(folder, **report))

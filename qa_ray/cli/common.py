@@ -16,6 +16,7 @@ from qa_ray.errors import InputError
 from qa_ray.files import staged
 from qa_ray.formats.articles import would_read
 from qa_ray.formats.digests import one_line
+from qa_ray.formats.reading import ReadOptions
 
 _LOG_SECONDS = 30
 
@@ -33,6 +34,20 @@ Vectors = Annotated[
 Address = Annotated[
     str | None, typer.Option(envvar="RAY_ADDRESS", help="A Ray cluster to use, in place of a private one.")
 ]
+Columns = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--column", metavar="FIELD=NAME", help="The column of the articles' text, title, id or url. Repeatable."
+    ),
+]
+Encoding = Annotated[str, typer.Option(metavar="NAME", help="That of articles in text, JSON or CSV, such as cp1252.")]
+
+
+def reading(columns: list[str] | None, encoding: str) -> ReadOptions:
+    named = {field.strip().lower(): name for field, _, name in (column.partition("=") for column in columns or ())}
+    if not all(named.values()):
+        raise InputError("--column takes FIELD=NAME, such as text=Story.")
+    return ReadOptions(named, encoding, say)
 
 
 def absolute(path: Path | None) -> Path | None:

@@ -6,7 +6,18 @@ from typing import Annotated, Any, Literal
 
 import typer
 
-from qa_ray.cli.common import ModelsFolder, Preset, Threads, Vectors, progress, refuse_to_replace, write
+from qa_ray.cli.common import (
+    Columns,
+    Encoding,
+    ModelsFolder,
+    Preset,
+    Threads,
+    Vectors,
+    progress,
+    reading,
+    refuse_to_replace,
+    write,
+)
 from qa_ray.errors import InputError
 from qa_ray.formats.digests import as_json_lines
 
@@ -15,7 +26,7 @@ EvaluatedTask = Literal["pairs", "attention", "questions", "labels", "answers", 
 
 def evaluate(
     task: Annotated[EvaluatedTask, typer.Argument(help="What to predict.")],
-    data: Annotated[Path, typer.Option(exists=True, metavar="PATH", help="Reference digests, or SQuAD's JSON.")],
+    data: Annotated[Path, typer.Option(exists=True, metavar="PATH", help="Digests, SQuAD or titled articles.")],
     predictions: Annotated[
         Path | None, typer.Option(dir_okay=False, metavar="FILE", help="Write the predictions here, as JSON Lines.")
     ] = None,
@@ -28,6 +39,8 @@ def evaluate(
     preset: Preset = "default",
     models: ModelsFolder = None,
     threads: Threads = None,
+    columns: Columns = None,
+    encoding: Encoding = "utf-8",
 ) -> None:
     """Score the models on reference digests, and print the figures as JSON."""
     from qa_ray.backends.models import Models, ModelSettings
@@ -36,7 +49,8 @@ def evaluate(
     from qa_ray.mining.settings import load_settings
 
     refuse_to_replace(predictions, [str(data)])
-    references, loaded = read_corpus(data), Models(ModelSettings(preset, models, threads, vectors))
+    references = read_corpus(data, reading(columns, encoding))
+    loaded = Models(ModelSettings(preset, models, threads, vectors))
     options: dict[str, Any] = {}
     if task == "mining":
         options["settings"] = load_settings(config)

@@ -8,12 +8,23 @@ from typing import Annotated
 import typer
 
 from qa_ray.cli import folder_options as takes
-from qa_ray.cli.common import Address, ModelsFolder, Preset, Vectors, absolute, counting, say
+from qa_ray.cli.common import (
+    Address,
+    Columns,
+    Encoding,
+    ModelsFolder,
+    Preset,
+    Vectors,
+    absolute,
+    counting,
+    reading,
+    say,
+)
 from qa_ray.errors import InputError
 
 
 def mine(
-    articles: Annotated[str, typer.Option(metavar="PATH", help="A file or folder of articles, or a URI.")],
+    articles: Annotated[str, typer.Option(metavar="PATH", help="A file, folder, pattern, URL or URI.")],
     queries: Annotated[
         Path, typer.Option(exists=True, metavar="PATH", help="A query log, or a zip or folder of them.")
     ],
@@ -34,6 +45,8 @@ def mine(
     models: ModelsFolder = None,
     workers: takes.Workers = None,
     threads: takes.WorkerThreads = None,
+    columns: Columns = None,
+    encoding: Encoding = "utf-8",
 ) -> None:
     """Mine digests from a log of search queries. The same command finishes an interrupted run."""
     from qa_ray.backends.models import ModelSettings
@@ -49,7 +62,7 @@ def mine(
     conditions = tuple(condition.partition("=")[::2] for condition in where or ())
     options = LogOptions(query_column, page_column, count_column, page, conditions)
     settings = ModelSettings(preset, absolute(models), threads, absolute(vectors))
-    run = FolderRun([articles], folder, output_format, settings, workers, address, say)
+    run = FolderRun([articles], folder, output_format, settings, workers, address, say, reading(columns, encoding))
     work = Mining(queries, options, load_settings(config), attention, say)
     with counting("Articles") as progress:
         report = run(work, progress)

@@ -7,11 +7,23 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 import typer
 
-from qa_ray.cli.common import ModelsFolder, Pairs, Preset, Threads, progress, refuse_to_replace, say, write
+from qa_ray.cli.common import (
+    Columns,
+    Encoding,
+    ModelsFolder,
+    Pairs,
+    Preset,
+    Threads,
+    progress,
+    reading,
+    refuse_to_replace,
+    say,
+    write,
+)
 from qa_ray.cli.read_ahead import ready_batches
-from qa_ray.formats.articles import Record, read_articles
+from qa_ray.formats.articles import read_articles
 from qa_ray.formats.digests import WRITERS
-from qa_ray.records import DEFAULT_PAIRS, Article, Digest
+from qa_ray.records import DEFAULT_PAIRS, Article, Digest, Record
 
 if TYPE_CHECKING:
     from qa_ray.summarize.pipeline import Pipeline
@@ -21,7 +33,7 @@ Format = Literal["text", "json", "jsonl", "markdown"]
 
 def summarize(
     inputs: Annotated[
-        list[str], typer.Argument(metavar="INPUT...", help="Files or folders of articles, URIs, or - for stdin.")
+        list[str], typer.Argument(metavar="INPUT...", help="Files, folders, patterns, URLs, or - for stdin.")
     ],
     pairs: Pairs = DEFAULT_PAIRS,
     output_format: Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to write.")] = "text",
@@ -30,6 +42,8 @@ def summarize(
     preset: Preset = "default",
     models: ModelsFolder = None,
     threads: Threads = None,
+    columns: Columns = None,
+    encoding: Encoding = "utf-8",
 ) -> None:
     """Write a digest of each article, in order."""
     from qa_ray.summarize.pipeline import Pipeline
@@ -37,7 +51,7 @@ def summarize(
     if attention and output_format not in ("json", "jsonl"):
         say("--attention shows only in --format json and jsonl.")
     refuse_to_replace(output, inputs)
-    records = read_articles(inputs)
+    records = read_articles(inputs, reading(columns, encoding))
     pipeline = Pipeline.load(preset, models, threads)
     failures = 0
 

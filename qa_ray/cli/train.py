@@ -4,7 +4,7 @@ import json
 from typing import TYPE_CHECKING
 
 from qa_ray.cli import training_options as takes
-from qa_ray.cli.common import Address, absolute, progress, say
+from qa_ray.cli.common import Address, Columns, Encoding, absolute, progress, reading, say
 
 if TYPE_CHECKING:
     from qa_ray.training.fit import Report
@@ -23,12 +23,14 @@ def train(
     workers: takes.Workers = None,
     threads: takes.WorkerThreads = None,
     address: Address = None,
+    columns: Columns = None,
+    encoding: Encoding = "utf-8",
 ) -> None:
     """Train a model bundle, on Ray Train. The same command resumes an interrupted run."""
     from qa_ray.distributed.training_run import TrainingRun
 
     sources = data, pretraining or [], output.absolute(), absolute(start), from_base, absolute(vectors)
-    run = TrainingRun(task, config, *sources, max_steps, workers, threads, address, say)
+    run = TrainingRun(task, config, *sources, max_steps, workers, threads, address, say, reading(columns, encoding))
     with progress() as bar:
         steps = bar.add_task("Steps", total=None)
 

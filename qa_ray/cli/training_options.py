@@ -17,7 +17,7 @@ _ARTICLES_SCORED = 100
 TrainedTask = Literal["attention", "questions", "labels", "answers", "embeddings", "headlines"]
 Task = Annotated[TrainedTask, typer.Argument(help="The default generator learns its three tasks together.")]
 Data = Annotated[
-    list[Path], typer.Option(exists=True, metavar="PATH", help="Digests, SQuAD or Signal Media. Repeatable.")
+    list[Path], typer.Option(exists=True, metavar="PATH", help="Digests, SQuAD or titled articles. Repeatable.")
 ]
 Output = Annotated[Path, typer.Option(metavar="DIR", help="Where the bundle goes.")]
 Config = Annotated[str, typer.Option(metavar="C", help="default, paper, paper-small, or a YAML file of changes.")]

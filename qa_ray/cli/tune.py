@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from qa_ray.cli import training_options as takes
-from qa_ray.cli.common import Address, absolute, say
+from qa_ray.cli.common import Address, Columns, Encoding, absolute, reading, say
 
 if TYPE_CHECKING:
     from qa_ray.training.sweep import Trial
@@ -32,12 +32,16 @@ def tune(
     workers: takes.Workers = None,
     threads: takes.WorkerThreads = None,
     address: Address = None,
+    columns: Columns = None,
+    encoding: Encoding = "utf-8",
 ) -> None:
     """Search a recipe's settings with Ray Tune, and keep the best bundle. The same command resumes a sweep."""
     from qa_ray.distributed.training_run import TrainingRun
 
     sources = data, pretraining or [], output.absolute(), absolute(start), from_base, absolute(vectors)
-    run = TrainingRun(task, config, *sources, max_steps, workers or 1, threads, address, say)
+    run = TrainingRun(
+        task, config, *sources, max_steps, workers or 1, threads, address, say, reading(columns, encoding)
+    )
     trained, sweep = run.tune(trials, at_once, lambda trial: say(f"Trial {trial.number} {_ending(trial)}"))
     ranked = sweep.ranked()
     rows = [("Rank", "Trial", "Loss", *ranked[0].settings, "")]

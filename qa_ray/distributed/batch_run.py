@@ -5,10 +5,9 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
 from qa_ray.distributed.folder_run import Work
-from qa_ray.formats.articles import Record
 from qa_ray.formats.catalog import Catalog
 from qa_ray.formats.digest_folder import FolderFormat, Part
-from qa_ray.records import Article, Digest
+from qa_ray.records import Digest, Record
 from qa_ray.summarize.intake import admit
 from qa_ray.summarize.pipeline import TASKS, Pipeline
 from qa_ray.tally import Tally
@@ -38,7 +37,7 @@ class Summarizing(Work):
         return summarize_parts(catalog, todo, pool, self, kind)
 
     def summarize(self, pipeline: Pipeline, records: Sequence[Record]) -> tuple[list[Digest], Tally]:
-        admitted = [admit(r, self.pairs, self.attention) if isinstance(r, Article) else r for r in records]
+        admitted = [admit(record, self.pairs, self.attention) for record in records]
         digests, tally = list(pipeline.complete(admitted)), Tally()
         for given, digest in zip(admitted, digests, strict=True):
             if digest.error is None:

@@ -12,6 +12,7 @@ from qa_ray.distributed.cluster import ray_cluster, refuse_job_scratch
 from qa_ray.errors import WorkerError
 from qa_ray.formats.catalog import Catalog
 from qa_ray.formats.digest_folder import DigestFolder, FolderFormat, Part
+from qa_ray.formats.reading import DEFAULT_READING, ReadOptions
 from qa_ray.protocols import Task
 from qa_ray.storage import Location
 from qa_ray.tally import Tally
@@ -49,11 +50,12 @@ class FolderRun:
     workers: int | None
     address: str | None
     say: Callable[[str], None]
+    reading: ReadOptions = DEFAULT_READING
 
     def __call__(self, work: Work, progress: Callable[[int, int], None]) -> dict[str, Any]:
         """The report. `progress` is told how many articles are done, and of how many."""
         refuse_job_scratch(self.output.local)
-        models, catalog = Models(self.models), Catalog(self.articles)
+        models, catalog = Models(self.models), Catalog(self.articles, self.reading)
         makers = " ".join([version("qa-ray"), *models.identity(work.tasks)])
         identity = {"articles": catalog.fingerprint, "models": makers} | work.identity()
         folder = DigestFolder(self.output, self.kind, identity)

@@ -17,7 +17,6 @@ from ray import ObjectRef
 
 from qa_ray.distributed.pools import Pool, Worker, as_row, parts_of
 from qa_ray.distributed.sent_models import SentModels
-from qa_ray.formats.articles import Record
 from qa_ray.formats.catalog import Catalog
 from qa_ray.formats.digest_folder import FolderFormat, Part
 from qa_ray.formats.query_logs import Log
@@ -27,7 +26,7 @@ from qa_ray.mining.miner import Miner, admitted
 from qa_ray.mining.pages import Pages
 from qa_ray.mining.report import KEPT, NO_FIT, Stage
 from qa_ray.mining.settings import MiningSettings
-from qa_ray.records import Query
+from qa_ray.records import Query, Record
 from qa_ray.tally import Tally, from_counts, to_counts
 
 _ROWS = pa.schema(

@@ -11,6 +11,7 @@ from qa_ray.backends.models import Models, ModelSettings
 from qa_ray.distributed.cluster import ray_cluster, refuse_job_scratch
 from qa_ray.errors import InputError
 from qa_ray.formats.corpora import read_corpus
+from qa_ray.formats.reading import DEFAULT_READING, ReadOptions
 from qa_ray.protocols import Task
 from qa_ray.records import Digest
 from qa_ray.training.blueprints import can_begin_from, draw_up
@@ -48,13 +49,14 @@ class TrainingRun:
     threads: int | None
     address: str | None
     say: Callable[[str], None]
+    reading: ReadOptions = DEFAULT_READING
 
     def train(self, report: Callable[[Report], None]) -> Trained:
         refuse_job_scratch(self.output)
         refuse_to_overwrite(self.output)
         recipe = recipe_from(self.task, self._settings(), self.config)
         if isinstance(recipe, VectorRecipe):
-            return Trained(train_vectors(recipe, _read([*self.pretraining, *self.data]), self.output))
+            return Trained(train_vectors(recipe, self._read([*self.pretraining, *self.data]), self.output))
         start, articles = self._start(recipe), self._articles(recipe)
         self.say(
             f"Beginning from {start.folder if self.start and start else 'the shipped weights'}"
@@ -132,7 +134,7 @@ class TrainingRun:
         return None
 
     def _articles(self, recipe: FittedRecipe) -> Split:
-        articles = split(self.task, _read(self.data), _read(self.pretraining), recipe.validation_share)
+        articles = split(self.task, self._read(self.data), self._read(self.pretraining), recipe.validation_share)
         self.say(f"Articles: {len(articles.learned_from):,} to learn from, {len(articles.validation):,} kept aside")
         return articles
 
@@ -150,6 +152,5 @@ class TrainingRun:
             with quiet_ray():
                 yield crew
 
-
-def _read(paths: Sequence[Path]) -> list[Digest]:
-    return [digest for path in paths for digest in read_corpus(path)]
+    def _read(self, paths: Sequence[Path]) -> list[Digest]:
+        return [digest for path in paths for digest in read_corpus(path, self.reading)]

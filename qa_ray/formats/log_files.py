@@ -1,6 +1,5 @@
-"""Finding the query logs in a file, a zip or a folder. Only their first rows are read."""
+"""Finding the query logs in a file, a zip, a workbook or a folder. Only their first rows are read."""
 
-import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from itertools import groupby
@@ -13,15 +12,17 @@ from qa_ray.formats.log_layouts import LogOptions
 from qa_ray.formats.log_samples import Sample, sample
 from qa_ray.formats.query_logs import Log, shown
 from qa_ray.formats.tables import Source
-from qa_ray.streams import kind_of, visible_files
+from qa_ray.formats.workbooks import WORKBOOK_KINDS, open_workbook
+from qa_ray.streams import kind_of, open_zip, visible_files
 
+_HOLDERS = (".zip", *WORKBOOK_KINDS)  # of several tables
 _ADVICE = "Name the right ones with --query-column, and --page-column and --count-column if the log has them."
 
 
 def open_logs(path: Path, options: LogOptions) -> list[Log]:
-    files = [file for file in visible_files(path) if _may_be_log(file, ".zip")] if path.is_dir() else [path]
-    groups = [_members(file) for file in files if kind_of(file) == ".zip"]
-    loose = sorted((file for file in files if kind_of(file) != ".zip"), key=lambda file: file.parent)
+    files = _logs_in(path) if path.is_dir() else [path]
+    groups = [_members(file) for file in files if kind_of(file) in _HOLDERS]
+    loose = sorted((file for file in files if kind_of(file) not in _HOLDERS), key=lambda file: file.parent)
     groups += [list(map(Source, together)) for _, together in groupby(loose, lambda file: file.parent)]
     if not any(groups):
         raise InputError(f"{path} has no {', '.join(tables.KINDS)} files.")
@@ -34,6 +35,12 @@ def passed_over(path: Path, logs: Sequence[Log]) -> list[Path]:
     return [file.relative_to(path) for file in visible_files(path) if file not in read] if path.is_dir() else []
 
 
+def _logs_in(folder: Path) -> list[Path]:
+    """A workbook beside other logs is likely the same export again."""
+    files = visible_files(folder)
+    return [file for file in files if _may_be_log(file, ".zip")] or [f for f in files if kind_of(f) in WORKBOOK_KINDS]
+
+
 def _may_be_log(file: Path, *other_kinds: str) -> bool:
     """BigQuery's shards have no suffix."""
     is_notice = file.name.startswith((".", "_")) or file.stem.lower() in ("readme", "license", "licence")
@@ -41,8 +48,11 @@ def _may_be_log(file: Path, *other_kinds: str) -> bool:
 
 
 def _members(path: Path) -> list[Source]:
-    with _reading(path), zipfile.ZipFile(path) as archive:
-        return [Source(path, name) for name in archive.namelist() if name[-1] != "/" and _may_be_log(Path(name))]
+    with _reading(path), path.open("rb") as file:
+        if kind_of(path) in WORKBOOK_KINDS:
+            with open_workbook(file) as sheets:
+                return [Source(path, title) for title in sheets]
+        return [Source(path, name) for name in open_zip(file).namelist() if name[-1] != "/" and _may_be_log(Path(name))]
 
 
 def _open_together(sources: list[Source], options: LogOptions) -> list[Log]:

@@ -25,7 +25,9 @@ class Sample(NamedTuple):
 def sample(source: Source, options: LogOptions) -> Sample | None:
     """None if the file has no rows."""
     if source.kind in (".xlsx", ".xls", ".ods"):
-        raise InputError(f"{source} is a workbook. Save its sheet of queries as CSV.")
+        raise InputError(
+            f"{source} is a workbook that qa-ray cannot read here. Save it as CSV, or give an .xlsx alone."
+        )
     if source.kind == ".parquet":
         names = tables.parquet_columns(source)
         return Sample(names, [cells for _, cells in islice(tables.parquet_rows(source, names), _ROWS) if cells])

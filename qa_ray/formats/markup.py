@@ -4,11 +4,12 @@ import html
 import re
 from typing import NamedTuple
 
-from qa_ray.text import is_same_wording
+from qa_ray.text import is_same_wording, paragraphs
 
 _INLINE = "a|b|i|u|em|strong|span|font|small|sub|sup|code|cite|time"
-_FLOWED = frozenset(["p", "li", "td", "th", "dd", "dt", "h1", "h2", "h3", "h4", "h5", "h6"])
-_BLOCKS = _FLOWED - {"td", "th"} | {"div", "br", "hr", "tr", "ul", "ol", "blockquote", "pre", "section", "article"}
+_HEADINGS = frozenset(f"h{level}" for level in range(1, 7))
+_BLOCKS = _HEADINGS | {"p", "li", "dd", "dt", "div", "hr", "tr", "ul", "ol", "blockquote", "pre", "section", "article"}
+_PARTINGS = dict.fromkeys(_BLOCKS, "\n\n") | {"td": " ", "th": " "}
 _NOT_STORY = frozenset(
     ["head", "script", "style", "noscript", "template", "svg", "iframe", "figcaption", "aside", "nav", "button", "form"]
 )
@@ -19,7 +20,19 @@ _MARKUP = re.compile(
     re.IGNORECASE,
 )
 _ENTITY = re.compile(r"&(?:[A-Za-z]\w{1,30}|#\d{1,7}|#[xX][\da-fA-F]{1,6});")
-_BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
+
+
+def decoded(document: bytes, media_type: str) -> str:
+    """HTML or XML, in the encoding that a browser would choose."""
+    from w3lib.encoding import html_to_unicode
+
+    return html_to_unicode(media_type or None, document)[1]
+
+
+def garbling(text: str) -> tuple[str, ...]:
+    """A note, if `decoded` had to replace any of the text."""
+    lost = text.count("\ufffd")
+    return (f"Characters lost, since they are not in the declared encoding: {lost:,}.",) if lost else ()
 
 
 def holds_markup(text: str) -> bool:
@@ -39,11 +52,16 @@ def text_of(fragment: str) -> str:
     return str(etree.fromstring(f"<body>{fragment}".encode(errors="replace"), parser))
 
 
-def below_title(paragraphs: list[str], title: str | None) -> list[str]:
-    """A headline is to be written from the body, so the body must not open with the title."""
-    repeats = (n for n, paragraph in enumerate(paragraphs[:3]) if title and is_same_wording(paragraph, title))
-    repeat = next(repeats, None) if len(paragraphs) > 1 else None
-    return [paragraph for number, paragraph in enumerate(paragraphs) if number != repeat]
+def body_of(text: str, title: str | None) -> str:
+    """Each line as a paragraph. A headline is to be written from the body, so that must not open with the title."""
+    lines = [line for line in map(str.strip, text.split("\n")) if line]
+    repeats = (number for number, line in enumerate(lines[:3]) if title and is_same_wording(line, title))
+    repeat = next(repeats, None) if len(lines) > 1 else None
+    return "\n\n".join(line for number, line in enumerate(lines) if number != repeat)
+
+
+def clean_title(title: str) -> str:
+    return " ".join(text_of(title).split()) if holds_markup(title) else without_entities(title)
 
 
 class _Open(NamedTuple):
@@ -54,7 +72,7 @@ class _Open(NamedTuple):
 
 
 class _Paragraphs:
-    """A target for lxml's parser. Outside any <p>, a blank line parts paragraphs, as WordPress has it."""
+    """A target for lxml's parser. Outside any block, line breaks count as in plain text, as WordPress has it."""
 
     def __init__(self) -> None:
         self._open = [_Open()]
@@ -63,13 +81,13 @@ class _Paragraphs:
     def start(self, tag: str, attributes: dict[str, str]) -> None:
         is_aside = tag in _NOT_STORY or "hidden" in attributes or _CAPTION_CLASS.search(attributes.get("class", ""))
         outer = self._open[-1]
-        self._open.append(_Open(outer.is_story and not is_aside, outer.is_flowed or tag in _FLOWED))
-        self._part(tag)
+        self._open.append(_Open(outer.is_story and not is_aside, tag != "pre" and (outer.is_flowed or tag in _BLOCKS)))
+        self._pieces.append("\n" if tag == "br" else _PARTINGS.get(tag, ""))
         if tag == "li":
             self.data("\0")
 
     def end(self, tag: str) -> None:
-        self._part(tag)
+        self._pieces.append(_PARTINGS.get(tag, ""))
         self._open.pop()
 
     def data(self, text: str) -> None:
@@ -78,9 +96,5 @@ class _Paragraphs:
 
     def close(self) -> str:
         # An item's bullet waits for its first words, which may lie in a paragraph of their own.
-        text = re.sub(r"\0[\s\0]*+(?=\S)", "- ", "".join(self._pieces).rstrip("\0 \n"))
-        paragraphs = (" ".join(paragraph.split()) for paragraph in _BLANK_LINE.split(text.replace("\0", "")))
-        return "\n\n".join(filter(None, paragraphs))
-
-    def _part(self, tag: str) -> None:
-        self._pieces.append("\n\n" if tag in _BLOCKS else " " if tag in _FLOWED else "")
+        text = re.sub(r"\0[\s\0]*+(\S?)", lambda item: item[1] and f"- {item[1]}", "".join(self._pieces))
+        return "\n\n".join(" ".join(paragraph.of(text).split()) for paragraph in paragraphs(text))

@@ -3,16 +3,36 @@
 import logging
 import re
 import warnings
+from collections.abc import Iterator
+from dataclasses import replace
 from functools import cache
 from types import ModuleType
 
 from qa_ray import limits
 from qa_ray.errors import InputError
-from qa_ray.formats.markup import below_title, text_of
-from qa_ray.records import Article
+from qa_ray.formats.markup import body_of, decoded, garbling, text_of
+from qa_ray.formats.reading import Content
+from qa_ray.furniture import is_pointer
+from qa_ray.records import Article, Digest, Record
 
 _PAGE_TAG = re.compile(r"<(?:!doctype|html|head|body|title|main|article|nav|footer)[\s>]", re.IGNORECASE)
+_TOO_LARGE = f"The page is over the limit of {limits.RECORD_BYTES:,} bytes."
 _CAPTIONS = "//figcaption"
+
+
+def read_page(content: Content) -> Iterator[Record]:
+    yield page_record(content.name, content.stream.read(limits.RECORD_BYTES + 1), content.media_type, content.url)
+
+
+def page_record(name: str, page: bytes, media_type: str, url: str | None) -> Record:
+    """`media_type` is the Content-Type that the page came with, if any."""
+    if len(page) > limits.RECORD_BYTES:
+        return Digest(id=name, error=_TOO_LARGE)
+    try:
+        article = article_from_html(decoded(page, media_type), id=name, url=url)
+    except InputError as error:
+        return Digest(id=name, error=str(error))
+    return replace(article, notes=garbling(article.text))
 
 
 def article_from_html(html: str, *, id: str | None = None, title: str | None = None, url: str | None = None) -> Article:
@@ -21,12 +41,11 @@ def article_from_html(html: str, *, id: str | None = None, title: str | None = N
     Raises `InputError` for a page that is over the limit or has no article. Nothing is fetched.
     """
     if len(html) > limits.RECORD_BYTES:
-        raise InputError(f"The page is over the limit of {limits.RECORD_BYTES:,} bytes.")
+        raise InputError(_TOO_LARGE)
     text, own_title, own_url = _extracted(html) if is_page(html) else (text_of(html), None, None)
-    paragraphs = below_title([line for line in map(str.strip, text.split("\n")) if line], own_title or title)
-    if not paragraphs:
+    if not (body := body_of(text, own_title or title)):
         raise InputError("No article was found in the page. One that scripts fill in must be saved from a browser.")
-    return Article(id=id, text="\n\n".join(paragraphs), title=title or own_title, url=url or own_url)
+    return Article(id=id, text=body, title=title or own_title, url=url or own_url)
 
 
 def is_page(html: str) -> bool:
@@ -44,7 +63,9 @@ def _extracted(html: str) -> tuple[str, str | None, str | None]:
         date_extraction_params={"extensive_search": False},
         prune_xpath=_CAPTIONS,
     )
-    return (found.text or "", found.title, found.url) if found else ("", None, None)
+    if not found:
+        return "", None, None
+    return "\n".join(line for line in (found.text or "").split("\n") if not is_pointer(line)), found.title, found.url
 
 
 @cache

@@ -1,9 +1,9 @@
 """Parquet. A digest is a row, with the columns of its JSON."""
 
 import io
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -36,30 +36,15 @@ def as_parquet(digests: Iterable[Digest]) -> bytes:
     return file.getvalue()
 
 
+def holds_digests(path: Path) -> bool:
+    with path.open("rb") as file:
+        return "pairs" in pq.read_schema(file).names
+
+
 def read_parquet(path: Path) -> Iterator[dict[str, Any]]:
     """Each row as the JSON values of its digest."""
-    for batch in pq.ParquetFile(path).iter_batches(1024):
-        for row in batch.to_pylist():
+    with path.open("rb") as file:
+        for row in (row for batch in pq.ParquetFile(file).iter_batches(1024) for row in batch.to_pylist()):
             if row.get("attention"):
                 row["attention"] = [Span(*word.values()) for word in row["attention"]]
             yield {name: value for name, value in row.items() if value is not None}
-
-
-def read_columns(content: BinaryIO, is_wanted: Callable[[str], bool]) -> Iterator[dict[str, Any]]:
-    """Each row. The other columns are never decoded, and are None in it."""
-    file = pq.ParquetFile(content, pre_buffer=False, buffer_size=1 << 20)
-    blank = dict.fromkeys(file.schema_arrow.names)
-    for batch in file.iter_batches(256, columns=list(filter(is_wanted, blank))):
-        columns = {name: _values(batch[name]) for name in batch.schema.names}
-        yield from (blank | {name: values[row] for name, values in columns.items()} for row in range(len(batch)))
-
-
-def _values(column: pa.Array) -> list[Any]:
-    """Text is decoded cell by cell, so that bytes which are not UTF-8 fail one row alone."""
-    is_text = column.type in (pa.string(), pa.large_string(), pa.string_view())
-    values = (column.cast(pa.large_binary()) if is_text else column).to_pylist()
-    is_named = column.type == pa.binary(16)  # a UUID, as some writers store it
-    return [
-        (value.hex() if is_named else value.decode(errors="surrogateescape")) if isinstance(value, bytes) else value
-        for value in values
-    ]

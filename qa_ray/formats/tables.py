@@ -5,7 +5,6 @@ import gzip
 import io
 import json
 import re
-import zipfile
 from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
@@ -20,14 +19,15 @@ import pyarrow
 import pyarrow.parquet
 
 from qa_ray import limits
-from qa_ray.streams import READ_ERRORS, bounded_lines, kind_of
+from qa_ray.formats.workbooks import WORKBOOK_KINDS, open_workbook, sheet_as_csv
+from qa_ray.streams import READ_ERRORS, bounded_lines, joined, kind_of, open_zip, unpacked
 
 DELIMITED_KINDS = (".csv", ".tsv", ".txt")
 JSON_KINDS = (".json", ".jsonl", ".ndjson")
 KINDS = (*DELIMITED_KINDS, *JSON_KINDS, ".parquet")
 JSON_ERROR = ijson.JSONError
 # zipfile raises RuntimeError for a member that is encrypted, or packed in a way that it lacks.
-TABLE_ERRORS = (*READ_ERRORS, UnicodeError, RuntimeError, zipfile.BadZipFile, JSON_ERROR, pyarrow.ArrowException)
+TABLE_ERRORS = (*READ_ERRORS, UnicodeError, RuntimeError, JSON_ERROR, pyarrow.ArrowException)
 SEPARATORS = ",\t;|"
 
 Row = tuple[int, Sequence[Any] | None]  # its number, and its cells unless it is malformed
@@ -40,7 +40,7 @@ _WRAPPERS = ("rows", "d")  # where Search Console's and Bing's APIs put their ro
 
 @dataclass(frozen=True)
 class Source:
-    """A file, gzipped or not, or one member of a zip."""
+    """A file, gzipped or not, one member of a zip, or one sheet of a workbook, which is read as CSV."""
 
     path: Path
     member: str | None = None
@@ -51,6 +51,8 @@ class Source:
     @cached_property
     def kind(self) -> str:
         """The suffix that names its format. A file with none is known by its first bytes."""
+        if kind_of(self.path) in WORKBOOK_KINDS:
+            return ".csv"
         if kind := kind_of(Path(self.member or self.path)):
             return kind
         with self.open() as stream:
@@ -61,9 +63,15 @@ class Source:
     def open(self) -> Iterator[Any]:
         with ExitStack() as files:
             stream: Any = files.enter_context(self.path.open("rb"))
+            if self.member and kind_of(self.path) in WORKBOOK_KINDS:
+                yield joined(sheet_as_csv(files.enter_context(open_workbook(stream))[self.member]))
+                return
             if self.member:
-                stream = files.enter_context(files.enter_context(zipfile.ZipFile(stream)).open(self.member))
-            yield files.enter_context(gzip.open(stream)) if str(self).lower().endswith(".gz") else stream
+                stream = files.enter_context(files.enter_context(open_zip(stream)).open(self.member))
+            path = Path(self.member or self.path)
+            # Parquet seeks, which only gzip's own reader can.
+            is_packed_table = path.name.lower().endswith(".parquet.gz")
+            yield files.enter_context(gzip.open(stream)) if is_packed_table else unpacked(stream, path)
 
 
 def delimited_rows(source: Source, separator: str, width: int | None = None) -> Iterator[Row]:

@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from qa_ray.backends.models import Models
 from qa_ray.errors import ModelError
-from qa_ray.formats.articles import Record
 from qa_ray.mining import answers
 from qa_ray.mining.confidence import chances_right
 from qa_ray.mining.intents import Intent, find_intents, sort_queries
@@ -16,7 +15,7 @@ from qa_ray.mining.settings import MiningSettings
 from qa_ray.mining.space import StorySpace, threshold
 from qa_ray.passages import SentenceIndex
 from qa_ray.protocols import Task
-from qa_ray.records import Article, Digest, Query
+from qa_ray.records import Digest, Query, Record
 from qa_ray.summarize.intake import admit
 from qa_ray.summarize.summarizer import with_labels
 from qa_ray.tally import Tally
@@ -26,7 +25,7 @@ TASKS: tuple[Task, ...] = ("embeddings", "answers", "labels")
 
 def admitted(record: Record, settings: MiningSettings) -> tuple[Digest, str]:
     """An empty digest, and KEPT or why the article cannot be mined."""
-    digest = admit(record, settings.most_clusters, attention=False) if isinstance(record, Article) else record
+    digest = admit(record, settings.most_clusters, attention=False)
     if digest.error is not None:
         return digest, UNUSABLE
     if not digest.pairs_wanted:

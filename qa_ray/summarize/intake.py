@@ -1,11 +1,12 @@
 """Articles become empty digests, or are turned away with the reason."""
 
 import re
+from dataclasses import replace
 
 from qa_ray import limits
 from qa_ray.errors import InputError
 from qa_ray.language import foreign_language
-from qa_ray.records import Article, Digest
+from qa_ray.records import Article, Digest, Record
 from qa_ray.terms import FUNCTION_WORDS
 
 _FEWEST_WORDS = 8
@@ -19,8 +20,12 @@ def check_pairs(pairs: int) -> None:
         raise InputError(f"pairs must be a whole number from 1 to the limit of {limits.PAIRS}, not {pairs!r}.")
 
 
-def admit(article: Article, pairs: int, attention: bool) -> Digest:
+def admit(article: Record, pairs: int, attention: bool) -> Digest:
     """A digest for the steps to fill. They pass over one that wants no pairs."""
+    if isinstance(article, Digest):
+        return replace(article, pairs_wanted=0)
+    if article.notes and article.text == "":  # they say why
+        return Digest(id=article.id, url=article.url, title=article.title, notes=article.notes)
     if error := _why_no_article(article):
         return Digest(id=article.id, error=error)
     note = _why_unreadable(article.text)
@@ -29,7 +34,7 @@ def admit(article: Article, pairs: int, attention: bool) -> Digest:
         url=article.url,
         title=article.title,
         text=article.text,
-        notes=(f"No pairs or headline: {note}.",) if note else (),
+        notes=(*article.notes, f"No pairs or headline: {note}.") if note else article.notes,
         attention=() if attention else None,
         pairs_wanted=0 if note else pairs,
     )

@@ -7,7 +7,7 @@ from pathlib import Path
 from qa_ray.backends.models import Models, ModelSettings
 from qa_ray.errors import InputError
 from qa_ray.protocols import Task
-from qa_ray.records import DEFAULT_PAIRS, Article, Digest
+from qa_ray.records import DEFAULT_PAIRS, Article, Digest, Record
 from qa_ray.summarize.attention import AttentionStep
 from qa_ray.summarize.intake import admit, check_pairs
 from qa_ray.summarize.questions import QuestionStep
@@ -45,13 +45,13 @@ class Pipeline:
         return digest
 
     def summarize_many(
-        self, articles: Iterable[str | Article], pairs: int = DEFAULT_PAIRS, attention: bool = False
+        self, articles: Iterable[str | Record], pairs: int = DEFAULT_PAIRS, attention: bool = False
     ) -> Iterator[Digest]:
         """A digest for each article, lazily and in order. That of a bad article has `error` set."""
         check_pairs(pairs)
         if isinstance(articles, str):
             raise InputError("summarize_many takes a list of articles. For one text, call summarize.")
-        admitted = (admit(a if isinstance(a, Article) else Article(text=a), pairs, attention) for a in articles)
+        admitted = (admit(a if isinstance(a, Record) else Article(text=a), pairs, attention) for a in articles)
         return self.complete(admitted)
 
     def complete(self, admitted: Iterable[Digest]) -> Iterator[Digest]:

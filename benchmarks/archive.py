@@ -1,6 +1,6 @@
 """An archive through `batch`, killing a worker or the driver again and again: python benchmarks/archive.py ARTICLES DIR
 
-It fails if an article is lost or doubled, or if a finished part is written again.
+Further arguments go to `batch`. It fails if an article is lost or doubled, or if a finished part is written again.
 """
 
 import os
@@ -15,8 +15,10 @@ from pathlib import Path
 import psutil
 from processes import QA_RAY, gigabytes, report
 
+from qa_ray import Article
 from qa_ray.formats.catalog import Catalog
 from qa_ray.formats.parquet import read_parquet
+from qa_ray.summarize.intake import admit
 
 KILLS = 6
 
@@ -29,9 +31,9 @@ def kill_a_worker(driver: psutil.Process) -> None:
     raise SystemExit("Found no worker to kill.")
 
 
-def main(articles: str, output: Path) -> None:
+def main(articles: str, output: Path, options: list[str]) -> None:
     def start() -> psutil.Popen:
-        return psutil.Popen([*QA_RAY, "batch", articles, "--output", output], start_new_session=True)
+        return psutil.Popen([*QA_RAY, "batch", articles, "--output", output, *options], start_new_session=True)
 
     catalog, began, driver = Catalog([articles]), time.monotonic(), start()
     finished, kills, victims, peak = dict[Path, int](), Counter[str](), cycle(("workers", "drivers")), 0.0
@@ -49,10 +51,10 @@ def main(articles: str, output: Path) -> None:
                 driver.wait()
                 driver = start()
 
-    written = [
-        (row.get("id"), row.get("text")) for part in sorted(output.glob("*.parquet")) for row in read_parquet(part)
-    ]
-    given, found = Counter((record.id, record.text) for record in catalog), Counter(written)
+    admitted = (admit(record, 1, False) if isinstance(record, Article) else record for record in catalog)
+    given = Counter((digest.id, digest.text) for digest in admitted)  # a failed one has no text
+    rows = (row for part in output.glob("*.parquet") for row in read_parquet(part))
+    found = Counter((row.get("id"), row.get("text", "")) for row in rows)
     faults = {
         "lost": (given - found).total(),
         "doubled": (found - given).total(),
@@ -64,4 +66,4 @@ def main(articles: str, output: Path) -> None:
 
 
 if __name__ == "__main__":
-    main(sys.argv[1], Path(sys.argv[2]))
+    main(sys.argv[1], Path(sys.argv[2]), sys.argv[3:])

@@ -1,11 +1,14 @@
 """`batch` and `serve` under bounded load, on loopback: python benchmarks/operations.py RUN ARTICLES
 
-load     both against `summarize` on the same articles, and latency at 1, 8 and 64 clients
+batch    against `summarize` on the same articles
+serve    the same, with 8 clients
+latency  with other numbers of clients
 soak     15 minutes of 8 clients, some of whom send long or bad articles, or hang up
 schema   schemathesis (pip install schemathesis) against /openapi.json
 """
 
 import argparse
+import os
 import random
 import statistics
 import subprocess
@@ -13,6 +16,7 @@ import sys
 import tempfile
 import time
 from collections import Counter
+from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
 from pathlib import Path
@@ -35,41 +39,52 @@ def summarize_rate(path: Path) -> float:
 
 
 def batch_rate(path: Path, count: int) -> dict[str, float]:
-    """From when Ray is up to the last part. Starting the actors and loading their models is counted."""
-    output, began = path.with_name("digests"), time.time()
-    with subprocess.Popen(
-        [*QA_RAY, "batch", path, "--output", output], stderr=subprocess.PIPE, stdout=subprocess.DEVNULL, text=True
-    ) as process:
-        up, *_ = [time.time() for line in process.stderr if line.startswith("Articles: 0 of")]
-    last = max(part.stat().st_mtime for part in output.glob("*.parquet"))
-    return {"articles_a_second": count / (last - up), "start_up_s": up - began}
+    """From each actor's first part to its last, so without start-up."""
+    output, actors, began = path.with_name("digests"), os.cpu_count() or 1, time.time()
+    subprocess.run([*QA_RAY, "batch", path, "--output", output, f"--workers={actors}"], capture_output=True, check=True)
+    seconds, ends = time.time() - began, sorted(part.stat().st_mtime for part in output.glob("*.parquet"))
+    rate = count * (1 - actors / len(ends)) / (statistics.fmean(ends[-actors:]) - statistics.fmean(ends[:actors]))
+    return {"articles_a_second": rate, "start_and_stop_s": seconds - count / rate}
 
 
-def serve_rate(url: str, articles: list[Article], clients: int) -> dict[str, float]:
+def serve_rate(articles: list[Article], clients: int) -> dict[str, float]:
     def post(article: Article) -> float:
         response = client.post("/v1/summarize", json={"text": article.text, "title": article.title})
         return response.raise_for_status().elapsed.total_seconds()
 
-    with httpx.Client(base_url=url, timeout=600, trust_env=False) as client, ThreadPoolExecutor(clients) as pool:
+    with (
+        serving() as (_, url),
+        httpx.Client(base_url=url, timeout=600, trust_env=False) as client,
+        ThreadPoolExecutor(clients) as pool,
+    ):
         began = time.perf_counter()
         waits = list(pool.map(post, articles))
         rate = len(articles) / (time.perf_counter() - began)
     return {"articles_a_second": rate, "p50_s": np.percentile(waits, 50), "p99_s": np.percentile(waits, 99)}
 
 
-def load(articles: list[Article], options: argparse.Namespace) -> None:
-    same = articles[: options.count]
-
-    def against_summarize(name: str, figures: dict[str, float]) -> None:
-        report(name, figures | {"times_summarize": figures["articles_a_second"] / alone})
-
+def against_summarize(name: str, articles: list[Article], run: Callable[[Path], dict[str, float]]) -> None:
+    """`summarize` runs before and after, since a shared machine's speed drifts."""
     with tempfile.TemporaryDirectory() as scratch:
-        alone = summarize_rate(path := saved(same, Path(scratch, "articles.jsonl")))
-        report("summarize", {"articles_a_second": alone})
-        against_summarize("batch", batch_rate(path, len(same)))
-    with serving() as (_, url):
-        for clients in options.clients:
-            against_summarize(f"serve, {clients} clients", serve_rate(url, same, clients))
+        path = saved(articles, Path(scratch, "articles.jsonl"))
+        before, figures, after = summarize_rate(path), run(path), summarize_rate(path)
+    alone = (before + after) / 2
+    report(name, figures | {"summarize": alone, "times_summarize": figures["articles_a_second"] / alone})
+
+
+def batch(articles: list[Article], options: argparse.Namespace) -> None:
+    same = articles[: options.count]
+    against_summarize("batch", same, lambda path: batch_rate(path, len(same)))
+
+
+def serve(articles: list[Article], options: argparse.Namespace) -> None:
+    same = articles[: options.count]
+    against_summarize(f"serve, {CLIENTS} clients", same, lambda _: serve_rate(same, CLIENTS))
+
+
+def latency(articles: list[Article], options: argparse.Namespace) -> None:
+    for clients in options.clients:
+        report(f"serve, {clients} clients", serve_rate(articles[: options.count], clients))
 
 
 def soak(articles: list[Article], options: argparse.Namespace) -> None:
@@ -109,13 +124,13 @@ def schema(_articles: list[Article], options: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    runs = {run.__name__: run for run in (load, soak, schema)}
+    runs = {run.__name__: run for run in (batch, serve, latency, soak, schema)}
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("run", choices=runs)
     parser.add_argument("articles", nargs="*", help="anything that `qa-ray summarize` reads")
     parser.add_argument("--skip", type=int, default=0, help="articles to pass over")
-    parser.add_argument("--count", type=int, default=128, help="articles of `load`, or examples of `schema`")
-    parser.add_argument("--clients", type=int, nargs="*", default=[1, CLIENTS, 64])
+    parser.add_argument("--count", type=int, default=64, help="articles, or examples of `schema`")
+    parser.add_argument("--clients", type=int, nargs="*", default=[1, 64])
     parser.add_argument("--minutes", type=float, default=15)
     options = parser.parse_args()
     subprocess.run([*QA_RAY, "download"], check=True)

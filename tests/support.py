@@ -45,6 +45,15 @@ def is_alive(process):
     return False
 
 
+def titled(processes, title):
+    """Ray's processes name their actor on their command line. Any may end while they are looked at."""
+    found = []
+    for process in processes:
+        with suppress(psutil.Error):
+            found += [process] * (title in " ".join(process.cmdline()))
+    return found
+
+
 def wait_until(condition, seconds=180):
     deadline = time.monotonic() + seconds
     while not condition():

@@ -4,6 +4,7 @@ import json
 import shutil
 import subprocess
 import sys
+from contextlib import suppress
 from dataclasses import replace
 
 import psutil
@@ -19,6 +20,7 @@ from support import (
     json_lines,
     kill_all,
     run,
+    titled,
     until_ctrl_c,
     wait_until,
     write_json_lines,
@@ -95,7 +97,7 @@ def test_killing_a_worker_the_driver_and_a_node_loses_doubles_and_redoes_nothing
         assert len(written()) < 24, "it ended too soon to be interrupted"
 
     def actors(node):
-        return [child for child in node.children() if is_alive(child) and "Summarizer" in " ".join(child.cmdline())]
+        return titled(node.children(), "Summarizer")
 
     with until_ctrl_c([*QA_RAY, "local", sys.executable, ROOT / "tests/two_nodes.py", found]):
         wait_until(found.exists)
@@ -121,7 +123,8 @@ def test_killing_a_worker_the_driver_and_a_node_loses_doubles_and_redoes_nothing
         wait_until(lambda: all(map(actors, nodes)))
         wait_for_more(driver)
         for process in [nodes[1], *nodes[1].children(recursive=True)]:
-            process.kill()
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
         report = json.loads(driver.communicate(timeout=300)[0])
 
     digests = [row for path in sorted(output.glob("*.jsonl")) for row in json_lines(path.read_text())]

@@ -14,7 +14,7 @@ import httpx
 import pytest
 import yaml
 from starlette.requests import Request
-from support import EXAMPLES, QA_RAY, ROOT, free_port, is_alive, run, until_ctrl_c, wait_until
+from support import EXAMPLES, QA_RAY, ROOT, free_port, is_alive, run, titled, until_ctrl_c, wait_until
 
 from qa_ray.distributed import access
 from qa_ray.distributed.cluster import private_environment
@@ -55,8 +55,7 @@ def post_raw(client, headers, body=b""):
 
 
 def replica(process, stage):
-    named = (child for child in process.children(recursive=True) if is_alive(child))
-    return next(child for child in named if f"ServeReplica:qa-ray:{stage}" in " ".join(child.cmdline()))
+    return titled(process.children(recursive=True), f"ServeReplica:qa-ray:{stage}")[0]
 
 
 def wait_until_it_works(worker):
@@ -102,6 +101,7 @@ class TestServeCommand:
         [
             (b'{"text": " "}', 422, "empty"),
             (b'{"text": "x", "pears": 3}', 422, "pears"),
+            (json.dumps(dict.fromkeys(range(300_000), 0)).encode(), 422, "Unknown field '0'"),
             (b'{"text": "x", "pairs": 51}', 422, "50"),
             (b'{"text": "a \\ud800"}', 422, "UTF-8"),
             (b"{oops", 422, "JSON"),
@@ -109,7 +109,7 @@ class TestServeCommand:
             (b'{"text": "%s"}' % (b"x" * 250_001), 413, "250,000"),
             (b" " * 5_000_001, 413, "5,000,000"),
         ],
-        ids=range(8),
+        ids=range(9),
     )
     def test_bad_requests_name_their_cause(self, client, body, status, cause):
         response = client.post("/v1/summarize", content=body, headers={"Content-Type": "application/json"})
@@ -160,14 +160,17 @@ class TestServeCommand:
         wait_until_it_works(replica(server[0], "question"))
         for connection in quitters:
             connection.close()
-        wait_until(lambda: all(response.status_code == 200 for response in post_all(client, [NOTICE] * QUEUE)), 60)
+        # Each of these is held for long enough that all need a place at once.
+        full = [{"text": ferry, "pairs": 1}] * QUEUE
+        wait_until(lambda: {response.status_code for response in post_all(client, full)} == {200}, 120)
 
     def test_a_killed_replica_costs_no_request_and_shows_in_health(self, server, client, articles, digests):
         with ThreadPoolExecutor() as pool:
             sent = [pool.submit(client.post, "/v1/summarize", json=request_for(article)) for article in articles]
             wait_until_it_works(worker := replica(server[0], "question"))
             worker.kill()
-            assert "question stage" in client.get("/healthz").json()["error"]
+            health = client.get("/healthz")  # which waits a few seconds for a new replica
+            assert replica(server[0], "question") != worker if health.is_success else "question stage" in health.text
         assert [response.result().json() for response in sent] == [digest.to_dict() for digest in digests]
         assert client.get("/healthz").status_code == 200
 
@@ -218,7 +221,7 @@ class TestServeCommand:
 
 
 def test_a_head_runs_a_job_and_deploys_beyond_loopback_only_with_a_key(tmp_path, articles, digests):
-    port, dashboard = free_port(), free_port()
+    port, gcs, dashboard = free_port(), free_port(), free_port()
     address, config = (
         f"--address=http://127.0.0.1:{dashboard}",
         yaml.safe_load((ROOT / "serve_configs/local.yaml").read_bytes()),
@@ -230,7 +233,7 @@ def test_a_head_runs_a_job_and_deploys_beyond_loopback_only_with_a_key(tmp_path,
         command = [*QA_RAY, "local", "serve", "deploy", tmp_path / "local.yaml", address]
         return subprocess.run(command, capture_output=True).returncode == 0
 
-    head = [*QA_RAY, "local", ROOT / "cluster/local-head.sh", f"--port={free_port()}", f"--dashboard-port={dashboard}"]
+    head = [*QA_RAY, "local", ROOT / "cluster/local-head.sh", f"--port={gcs}", f"--dashboard-port={dashboard}"]
     with until_ctrl_c(head, QA_RAY_API_KEY="") as process:
         wait_until(deploy)
         wait_until(lambda: "would let the network in" in logs_of(process))
@@ -241,6 +244,14 @@ def test_a_head_runs_a_job_and_deploys_beyond_loopback_only_with_a_key(tmp_path,
         allowed = client.post("/v1/summarize", json=request, headers={"Authorization": "Bearer sesame"})
         assert allowed.json() == digests[1].to_dict()
         assert not re.search("sesamo|Bearer sesame", logs_of(process))
+        second = subprocess.run(
+            [*QA_RAY, "local", *QA_RAY, "serve", f"--address=127.0.0.1:{gcs}"],
+            capture_output=True,
+            env=os.environ | {"QA_RAY_API_KEY": "other"},
+            timeout=180,
+        )
+        assert b"already serves" in second.stderr
+        assert client.get("/healthz").status_code == 200
 
         job = ["ray", "job", "submit", address, "--working-dir", ROOT / "jobs", "--", "python", "mine.py"]
         inputs = ["--articles", EXAMPLES / "articles.jsonl", "--queries", EXAMPLES / "queries.csv"]

@@ -77,8 +77,9 @@ def test_two_runs_that_begin_together_do_not_mix(tmp_path):
     assert late.finished() == {}
 
 
-def test_a_wrong_uri_is_named_without_its_password():
-    (failed,) = read_articles(["s4://name:sesame@news/a"])
+@pytest.mark.parametrize("uri", ["s4://name:sesame@news/a", "s4://name:1/sesame@news/a"])
+def test_a_wrong_uri_is_named_without_its_password(uri):
+    (failed,) = read_articles([uri])
     assert "s4://" in failed.error
     assert "sesame" not in repr(failed)
 

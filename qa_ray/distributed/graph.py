@@ -45,7 +45,8 @@ class Stage:
         self._step = STEPS[step](Models(settings))
         self._heavy_lane = ThreadPoolExecutor(1)
 
-    @serve.batch(max_batch_size=BATCH_ARTICLES, batch_wait_timeout_s=0)
+    # A second batch uses the cores that the first leaves idle between its models' calls.
+    @serve.batch(max_batch_size=BATCH_ARTICLES, batch_wait_timeout_s=0, max_concurrent_batches=2)
     async def run(self, digests: list[Digest]) -> list[Digest]:
         return await asyncio.to_thread(self._step, digests)
 

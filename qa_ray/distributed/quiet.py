@@ -17,6 +17,8 @@ def quiet_ray() -> Iterator[None]:
     context = DataContext.get_current()
     context.enable_progress_bars = context.print_on_execution_start = False
     context.execution_no_progress_timeout_s = -1  # a part of long articles can take longer than Ray would wait
+    # An actor holds one part at a time, so at Ray's own threshold a pool that had shrunk would never grow again.
+    context.autoscaling_config.actor_pool_util_upscaling_threshold = 1.0
     warnings.filterwarnings("ignore", "`ray_remote_args`")  # nothing else bounds retries; see the pin on Ray
     for library in ("data", "train", "tune"):
         logging.getLogger(f"ray.{library}").setLevel(logging.CRITICAL)

@@ -6,7 +6,7 @@ import pytest
 from support import EXAMPLES, ROOT
 
 LAYERS = [
-    {"nn"},
+    {"nn", "web"},
     {"backends", "formats"},
     {"summarize", "training"},
     {"mining"},

@@ -2,14 +2,11 @@ import gzip
 import json
 
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 from support import write_json_lines
 
-from qa_ray import Article, Digest, InputError, Pair
+from qa_ray import Article, InputError, Pair
 from qa_ray.formats.articles import read_articles
 from qa_ray.formats.corpora import read_corpus
-from qa_ray.formats.digests import WRITERS
 
 RECORDS = [{"id": "a", "text": "Café one."}, {"id": "b", "text": "Two."}]
 LINES = "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in RECORDS)
@@ -18,10 +15,6 @@ LINES = "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in RECO
 def read(path, content):
     path.write_bytes(content if isinstance(content, bytes) else content.encode())
     return list(read_articles([str(path)]))
-
-
-def written(kind, *digests):
-    return "".join(WRITERS[kind](digests))
 
 
 @pytest.mark.parametrize(
@@ -87,23 +80,6 @@ def test_a_folder_is_read_in_order_without_hidden_files(tmp_path):
     for name in ("b.txt", "a.md", ".c.txt", "d.png"):
         (tmp_path / name).write_text(name)
     assert [article.text for article in read_articles([str(tmp_path)])] == ["a.md", "b.txt"]
-
-
-@given(st.text(min_size=1).filter(str.strip), st.sampled_from(["json", "jsonl"]))
-def test_a_digest_survives_writing_and_reading(tmp_path_factory, text, kind):
-    digest = Digest(id=text, text=text, pairs=(Pair(question=text, answer=text, start=0, end=len(text)),))
-    path = tmp_path_factory.getbasetemp() / f"digest.{kind}"
-    path.write_text(written(kind, digest), encoding="utf-8")
-    assert read_corpus(path) == [digest]
-
-
-def test_article_text_stays_text_in_markdown_and_on_a_terminal():
-    text = "<script> [x](y) *z* \x1b[31m\n# heading"
-    digest = Digest(
-        text=text, pairs=(Pair(question="Q?", label="L", answer=text, snippet=text, start=0, end=len(text)),)
-    )
-    assert r"> \<script\> \[x\](y) \*z\* \[31m \# heading" in written("markdown", digest)
-    assert "\x1b" not in written("text", digest)
 
 
 def test_squad_is_read_as_digests(tmp_path):

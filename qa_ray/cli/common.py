@@ -1,5 +1,6 @@
 """Options and output that the commands share."""
 
+import shutil
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator
@@ -12,11 +13,11 @@ from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
 from qa_ray import limits
-from qa_ray.errors import InputError
+from qa_ray.errors import InputError, QaRayError
 from qa_ray.files import staged
 from qa_ray.formats.articles import would_read
-from qa_ray.formats.digests import one_line
 from qa_ray.formats.reading import ReadOptions
+from qa_ray.formats.writers.display import one_line
 
 _LOG_SECONDS = 30
 
@@ -89,17 +90,24 @@ def refuse_to_replace(output: Path | None, inputs: Iterable[str]) -> None:
         raise InputError(f"{output} is also an input, or would be next time. Choose another place for the output.")
 
 
-def write(pieces: Iterable[str], path: Path | None) -> None:
+def write(pieces: Iterable[str], path: Path | None, file_encoding: str = "utf-8") -> None:
     """To standard output, or to a file that appears only when it is whole."""
-    if path and (path.is_file() or not path.exists()):
-        with staged(path.resolve()) as draft:
-            _stream(pieces, draft)
-    else:
-        _stream(pieces, path or sys.stdout.fileno())  # a pipe or device cannot be replaced
+    try:
+        if path and (path.is_file() or not path.exists()):
+            with staged(path.resolve()) as draft:
+                _stream(pieces, draft, file_encoding)
+                if path.exists():
+                    shutil.copymode(path, draft)  # a private file stays private
+        else:
+            _stream(pieces, path or sys.stdout.fileno(), "utf-8")  # a pipe or device cannot be replaced
+    except BrokenPipeError:
+        raise typer.Exit(1) from None  # the reader has seen enough
+    except OSError as error:
+        raise QaRayError(f"Could not write {path or 'the output'}: {error.strerror or error}.") from error
 
 
-def _stream(pieces: Iterable[str], file: Path | int) -> None:
-    with open(file, "w", encoding="utf-8", errors="replace", closefd=isinstance(file, Path)) as stream:
+def _stream(pieces: Iterable[str], file: Path | int, encoding: str) -> None:
+    with open(file, "w", encoding=encoding, errors="replace", newline="", closefd=isinstance(file, Path)) as stream:
         for piece in pieces:
             stream.write(piece)
             stream.flush()

@@ -19,7 +19,7 @@ from qa_ray.cli.common import (
     write,
 )
 from qa_ray.errors import InputError
-from qa_ray.formats.digests import as_json_lines
+from qa_ray.formats.writers.json_text import as_json_lines
 
 EvaluatedTask = Literal["pairs", "attention", "questions", "labels", "answers", "headlines", "embeddings", "mining"]
 

@@ -3,9 +3,10 @@
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated
 
 import typer
+from rich.console import Console
 
 from qa_ray.cli.common import (
     Columns,
@@ -22,13 +23,12 @@ from qa_ray.cli.common import (
 )
 from qa_ray.cli.read_ahead import ready_batches
 from qa_ray.formats.articles import read_articles
-from qa_ray.formats.digests import WRITERS
+from qa_ray.formats.digests import FORMATS, FormatName
+from qa_ray.formats.writers.terminal import as_text
 from qa_ray.records import DEFAULT_PAIRS, Article, Digest, Record
 
 if TYPE_CHECKING:
     from qa_ray.summarize.pipeline import Pipeline
-
-Format = Literal["text", "json", "jsonl", "markdown"]
 
 
 def summarize(
@@ -36,7 +36,7 @@ def summarize(
         list[str], typer.Argument(metavar="INPUT...", help="Files, folders, patterns, URLs, or - for stdin.")
     ],
     pairs: Pairs = DEFAULT_PAIRS,
-    output_format: Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to write.")] = "text",
+    output_format: Annotated[FormatName, typer.Option("--format", case_sensitive=False, help="How to write.")] = "text",
     attention: Annotated[bool, typer.Option("--attention", help="Add the attention map to json and jsonl.")] = False,
     output: Annotated[Path | None, typer.Option(dir_okay=False, metavar="PATH", help="Write to this file.")] = None,
     preset: Preset = "default",
@@ -48,17 +48,19 @@ def summarize(
     """Write a digest of each article, in order."""
     from qa_ray.summarize.pipeline import Pipeline
 
-    if attention and output_format not in ("json", "jsonl"):
-        say("--attention shows only in --format json and jsonl.")
+    if attention and output_format not in ("json", "jsonl", "html"):
+        say("--attention shows only in --format json, jsonl and html.")
     refuse_to_replace(output, inputs)
     records = read_articles(inputs, reading(columns, encoding))
     pipeline = Pipeline.load(preset, models, threads)
-    failures = 0
+    digests = _digests(pipeline, records, pairs, attention or output_format == "html")
+    chosen, is_on_terminal, failures = FORMATS[output_format], output is None and sys.stdout.isatty(), 0
 
-    def reported(digests: Iterable[Digest]) -> Iterator[Digest]:
-        nonlocal failures
-        with progress(hidden=output is None and sys.stdout.isatty()) as bar:
-            articles = bar.add_task("Articles", total=None)
+    with progress(hidden=is_on_terminal) as bar:
+        articles = bar.add_task("Articles", total=None)
+
+        def reported() -> Iterator[Digest]:
+            nonlocal failures
             for digest in digests:
                 if digest.error is not None:
                     failures += 1
@@ -66,7 +68,10 @@ def summarize(
                 bar.advance(articles)
                 yield digest
 
-    write(WRITERS[output_format](reported(_digests(pipeline, records, pairs, attention))), output)
+        if is_on_terminal and output_format == "text":
+            write(as_text(reported(), Console()), None)
+        else:
+            write(chosen.write(reported()), output, chosen.file_encoding)
     raise typer.Exit(1 if failures else 0)
 
 

@@ -115,10 +115,14 @@ def _digest(record: dict[str, Any]) -> Digest:
         raise ValueError(explain(error)) from error
     if digest.error is None and not digest.text.strip() and not digest.notes:
         raise ValueError("no text")
+    check_answers(digest)
+    return digest
+
+
+def check_answers(digest: Digest) -> None:
     for pair in digest.pairs:
         if not 0 <= pair.start < pair.end <= len(digest.text) or pair.span.of(digest.text) != pair.answer:
-            raise ValueError(f"the answer {pair.answer!r} is not at {pair.start}:{pair.end} of the text")
-    return digest
+            raise InputError(f"the answer {pair.answer!r} is not at {pair.start}:{pair.end} of the text")
 
 
 def _from_squad(content: dict[str, Any]) -> list[dict[str, Any]]:

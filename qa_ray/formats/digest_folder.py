@@ -11,8 +11,8 @@ from dataclasses import dataclass
 from typing import Any, Literal
 
 from qa_ray.errors import InputError
-from qa_ray.formats.digests import as_json_lines
 from qa_ray.formats.parquet import as_parquet
+from qa_ray.formats.writers.json_text import as_json_lines
 from qa_ray.records import Digest
 from qa_ray.storage import Location
 from qa_ray.tally import Tally, from_counts, to_counts

@@ -191,7 +191,13 @@ class TestServeCommand:
         assert not re.search("Tolbrook|Averly", logs)
 
     def test_the_schema_lists_the_routes(self, client):
-        assert set(client.get("/openapi.json").json()["paths"]) == {"/v1/summarize", "/healthz"}
+        assert set(client.get("/openapi.json").json()["paths"]) == {
+            "/",
+            "/v1/summarize",
+            "/v1/read",
+            "/v1/export",
+            "/healthz",
+        }
 
     def test_its_ray_is_private(self, server):
         family = server[0].children(recursive=True)

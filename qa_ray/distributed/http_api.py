@@ -1,78 +1,52 @@
 """The HTTP routes, over any way of running the steps."""
 
-import asyncio
-import json
 from collections.abc import Awaitable, Callable
+from functools import partial
 from importlib.metadata import version
-from typing import Any
+from typing import Annotated, Any
 
-from fastapi import FastAPI, HTTPException, Request, Response
+from fastapi import APIRouter, Depends, FastAPI, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from fastapi.responses import HTMLResponse
+from fastapi.security import HTTPBearer
+from fastapi.staticfiles import StaticFiles
 from starlette.exceptions import HTTPException as RoutingError
-from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.requests import ClientDisconnect
 
-from qa_ray import limits
-from qa_ray.distributed import access
-from qa_ray.errors import UnavailableError, explain
-from qa_ray.records import DEFAULT_PAIRS, Article, Digest, Pair
+from qa_ray import limits, web
+from qa_ray.distributed.access import ASSETS_PATH
+from qa_ray.distributed.chores import Chores
+from qa_ray.distributed.http_bodies import DigestBody, ErrorResponse, ExportRequest, ReadResponse, SummarizeRequest
+from qa_ray.distributed.http_gate import UNREAD, Gate, error_response, json_response
+from qa_ray.distributed.uploads import articles_in
+from qa_ray.errors import InputError, UnavailableError, explain
+from qa_ray.formats.digests import FORMATS
+from qa_ray.formats.pages import article_from_html
+from qa_ray.records import Article, Digest
 from qa_ray.summarize.intake import admit
 
 RETRY_SECONDS = 5
-_BODY_SECONDS = 30
-_UNREAD = {"Connection": "close"}  # or the rest of the body would be read, to keep the connection
+_ANY_FILE = {
+    "required": True,
+    "content": {"application/octet-stream": {"schema": {"type": "string", "format": "binary"}}},
+}
+
+Summarize = Callable[[Digest], Awaitable[Digest]]
 
 
-class SummarizeRequest(BaseModel):
-    model_config = ConfigDict(extra="forbid", strict=True)
-
-    text: str = Field(description=f"The article's body, of at most {limits.ARTICLE_CHARACTERS:,} characters.")
-    title: str | None = None
-    id: str | None = None
-    pairs: int = Field(DEFAULT_PAIRS, ge=1, le=limits.PAIRS)
-    attention: bool = False
-
-    @model_validator(mode="before")
-    @classmethod
-    def _no_unknown_field(cls, given: Any) -> Any:
-        """The first is enough: pydantic would take seconds to list a body's worth."""
-        for name in given if isinstance(given, dict) else ():
-            if name not in cls.model_fields:
-                raise ValueError(f"Unknown field {name[:50]!r}. The fields are {', '.join(cls.model_fields)}")
-        return given
-
-
-class DigestResponse(BaseModel):
-    id: str | None
-    url: str | None
-    title: str | None
-    text: str
-    headline: str | None
-    pairs: list[Pair]
-    notes: list[str]
-    attention: list[tuple[int, int, float]] = Field([], description="On request: [start, end, weight] for each word.")
-
-
-class ErrorResponse(BaseModel):
-    error: str
-
-
-def build_api(
-    summarize: Callable[[Digest], Awaitable[Digest]], check_health: Callable[[], Awaitable[None]], key: str | None
-) -> FastAPI:
+def build_api(summarize: Summarize, check_health: Callable[[], Awaitable[None]], key: str | None) -> FastAPI:
     # FastAPI's documentation pages load scripts from another host.
     api = FastAPI(title="qa-ray", version=version("qa-ray"), docs_url=None, redoc_url=None)
-    api.add_middleware(_Gate, key=key)
+    api.add_middleware(Gate, key=key)
+    told_of_key = [Depends(HTTPBearer(auto_error=False))] if key else []  # for the schema: the gate checks it
+    api.include_router(_work(summarize), dependencies=told_of_key, responses=_errors(401, 408, 413, 422, 503))
+    api.mount(ASSETS_PATH, StaticFiles(directory=web.ASSETS))
+    page = web.page(needs_key=key is not None)
 
-    @api.post("/v1/summarize", response_model=DigestResponse, responses=_errors(401, 408, 413, 422, 500, 503))
-    async def summarize_article(asked: SummarizeRequest) -> Response:
-        """Write one article's digest."""
-        digest = admit(Article(id=asked.id, title=asked.title, text=asked.text), asked.pairs, asked.attention)
-        if digest.error is not None:
-            is_too_long = max(len(asked.text), len(asked.title or "")) > limits.ARTICLE_CHARACTERS
-            return _error(413 if is_too_long else 422, digest.error)
-        digest = await summarize(digest)
-        return _json(200, digest.to_dict()) if digest.error is None else _error(500, digest.error)
+    @api.get("/", response_class=HTMLResponse)
+    async def web_page() -> str:
+        """The web page."""
+        return page
 
     @api.get("/healthz", responses=_errors(503))
     async def health(request: Request) -> dict[str, str]:
@@ -81,56 +55,68 @@ def build_api(
         await check_health()
         return {"status": "ok"}
 
+    _explain_failures(api)
+    return api
+
+
+def _work(summarize: Summarize) -> APIRouter:
+    routes, chores = APIRouter(prefix="/v1"), Chores()
+
+    @routes.post("/summarize", response_model=DigestBody, responses=_errors(500))
+    async def summarize_article(asked: SummarizeRequest) -> Response:
+        """Write one article's digest."""
+        if asked.html is None:
+            article = Article(id=asked.id, title=asked.title, text=asked.text or "")
+        else:
+            extract = partial(article_from_html, asked.html, id=asked.id, title=asked.title)
+            article = await chores.run(extract, len(asked.html))
+        digest = admit(article, asked.pairs, asked.attention)
+        if digest.error is not None:
+            is_too_long = max(len(article.text), len(article.title or "")) > limits.ARTICLE_CHARACTERS
+            return error_response(413 if is_too_long else 422, digest.error)
+        digest = await summarize(digest)
+        return json_response(200, digest.to_dict()) if digest.error is None else error_response(500, digest.error)
+
+    @routes.post("/read", response_model=ReadResponse, openapi_extra={"requestBody": _ANY_FILE})
+    async def read_file(
+        request: Request, name: Annotated[str, Query(max_length=255, description="Its suffix tells the format.")]
+    ) -> Response:
+        """List the articles of a file, which is the request's body."""
+        content = await request.body()
+        return json_response(200, await chores.run(partial(articles_in, name, content), len(content)))
+
+    @routes.post("/export", responses={200: {"content": {kind.media_type: {} for kind in FORMATS.values()}}})
+    async def export_digest(request: Request, asked: ExportRequest) -> Response:
+        """Write a digest, edited or not, as `qa-ray summarize --format` would."""
+        chosen = FORMATS[asked.format]
+
+        def written() -> bytes:
+            return "".join(chosen.write([asked.digest.record()])).encode(chosen.file_encoding)
+
+        return Response(await chores.run(written, len(await request.body())), media_type=chosen.media_type)
+
+    return routes
+
+
+def _explain_failures(api: FastAPI) -> None:
     @api.exception_handler(RequestValidationError)
     async def invalid(_: Request, error: RequestValidationError) -> Response:
-        return _error(422, f"Send a JSON object, as application/json. {explain(error)}")
+        is_in_body = error.errors()[0]["loc"][0] == "body"
+        return error_response(422, f"{'Send a JSON object, as application/json. ' * is_in_body}{explain(error)}")
+
+    @api.exception_handler(InputError)
+    @api.exception_handler(ClientDisconnect)  # which nobody will read, but which is no fault to log
+    async def unusable(_: Request, error: Exception) -> Response:
+        return error_response(422, str(error))
 
     @api.exception_handler(RoutingError)
     async def refused(_: Request, error: RoutingError) -> Response:
         status = 422 if error.status_code == 400 else error.status_code
-        return _error(status, error.detail, **(error.headers or {}), **_UNREAD)
+        return error_response(status, error.detail, **(error.headers or {}), **UNREAD)
 
     @api.exception_handler(UnavailableError)
     async def unavailable(_: Request, error: UnavailableError) -> Response:
-        return _error(503, str(error), **{"Retry-After": str(RETRY_SECONDS)})
-
-    return api
-
-
-class _Gate:
-    """Turns away strangers before their body is read, and stops reading a body at the limit."""
-
-    def __init__(self, app: ASGIApp, key: str | None) -> None:
-        self._app, self._key = app, key
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http":
-            return await self._app(scope, receive, send)
-        request, received, deadline = Request(scope), 0, asyncio.get_running_loop().time() + _BODY_SECONDS
-        if scope["path"] != "/healthz" and (why := access.refusal(self._key, request)):
-            return await _error(401, why, **{"WWW-Authenticate": "Bearer"}, **_UNREAD)(scope, receive, send)
-        declared = int(request.headers.get("content-length", 0))
-
-        async def receive_within_limit() -> Message:
-            nonlocal received
-            try:
-                async with asyncio.timeout_at(deadline):
-                    message = await receive()
-            except TimeoutError:
-                raise HTTPException(408, f"The request did not arrive within {_BODY_SECONDS} s.") from None
-            if max(declared, received := received + len(message.get("body", b""))) > limits.RECORD_BYTES:
-                raise HTTPException(413, f"The request is over the limit of {limits.RECORD_BYTES:,} bytes.")
-            return message
-
-        return await self._app(scope, receive_within_limit, send)
-
-
-def _json(status: int, content: dict[str, Any], **headers: str) -> Response:
-    return Response(json.dumps(content), status, headers, media_type="application/json")
-
-
-def _error(status: int, cause: str, **headers: str) -> Response:
-    return _json(status, {"error": cause}, **headers)
+        return error_response(503, str(error), **{"Retry-After": str(RETRY_SECONDS)})
 
 
 def _errors(*statuses: int) -> dict[int | str, dict[str, Any]]:

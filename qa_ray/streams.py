@@ -39,8 +39,11 @@ def as_text(file: BinaryIO, encoding: str = "utf-8", newline: str | None = "") -
 
 def unpacked(file: BinaryIO, path: PurePath) -> BinaryIO:
     """What the file holds, whether its name says that it is gzipped or not."""
-    if path.suffix.lower() != ".gz":
-        return file
+    return joined(_gunzipped(file)) if path.suffix.lower() == ".gz" else file
+
+
+def _gunzipped(file: BinaryIO) -> Iterator[bytes]:
+    """The start is held back, so that a file which expands past the limit is refused before any of it is parsed."""
     read = given = 0
 
     def read_packed(size: int) -> bytes:
@@ -48,17 +51,22 @@ def unpacked(file: BinaryIO, path: PurePath) -> BinaryIO:
         read += len(piece := file.read(min(size, _PACKED_PIECE)))
         return piece
 
-    def read_unpacked(size: int) -> bytes:
-        nonlocal given
+    content, held, fault = gzip.GzipFile(fileobj=_Pieces(read_packed)), [], None
+    while True:
         try:
-            given += len(piece := content.read1(size))
-        except EOFError as error:  # which a parser may take for the proper end
-            raise OSError("it is cut short") from error
-        _check_expansion(read, given)
-        return piece
-
-    content = gzip.GzipFile(fileobj=_Pieces(read_packed))
-    return io.BufferedReader(_Pieces(read_unpacked))
+            piece = content.read1(1 << 16)
+        except READ_ERRORS as error:
+            # A parser may take an EOFError for the proper end.
+            piece, fault = b"", OSError("it is cut short") if isinstance(error, EOFError) else error
+        _check_expansion(read, given := given + len(piece))
+        held.append(piece)
+        if not piece or given > limits.RECORD_BYTES:
+            yield from filter(None, held)
+            held.clear()
+        if fault:
+            raise fault
+        if not piece:
+            return
 
 
 def open_zip(file: IO[bytes]) -> zipfile.ZipFile:

@@ -256,7 +256,9 @@ def test_search_consoles_workbook(tmp_path, header):
         ]
 
     sheets = {"A": sheet("Pages", PAGE, f"{PAGE}2"), "B": sheet(header[0], *(row.query for row in ROWS))}
-    book = openpyxl.load_workbook(io.BytesIO(workbook(**sheets, C=[["Filter", "Value"], ["Date", "June"]])))
+    book = openpyxl.load_workbook(
+        io.BytesIO(workbook(**sheets, C=[["Filter", "Value"], ["Date", "June"]], D=[["By Ada"]]))
+    )
     for cell in (*book["A"]["D"], *book["B"]["D"]):
         cell.number_format = "0.00%"
     book.save(content := io.BytesIO())

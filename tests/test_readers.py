@@ -118,6 +118,11 @@ def test_a_page_that_is_not_in_its_declared_encoding_says_so():
     assert "declared encoding: 2" in article.notes[0]
 
 
+def test_a_page_that_is_nested_past_the_parsers_depth_says_so():
+    (article,) = read("a.html", "<html><article>" + f"<div><p>{CHOIR.text}</p>" * 300)
+    assert "too deeply" in article.notes[0]
+
+
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
 @pytest.mark.parametrize("name", ["a.csv", "a.md", "a.jsonl"])
 def test_another_encoding_is_asked_for_and_then_read(name, encoding):
@@ -162,8 +167,13 @@ def test_a_tsv_that_quotes_nothing_and_a_single_column():
 
 @pytest.mark.parametrize(
     ("row", "cause"),
-    [('x,,,"Never closed', "not closed"), ("x,,,One, two", "5 cells"), ("x,,," + "y" * 5_000_001, "limit")],
-    ids=["quote", "comma", "long"],
+    [
+        ('x,,,"Never closed', "not closed"),
+        ("x,,,One, two", "5 cells"),
+        (",Title,,", "empty"),
+        ("x,,," + "y" * 5_000_001, "limit"),
+    ],
+    ids=["quote", "comma", "empty", "long"],
 )
 def test_a_bad_row_is_named_and_loses_no_other(row, cause):
     bad, *good = read("a.csv", CSV.replace(b"\r\n", f"\r\n{row}\r\n".encode(), 1))
@@ -338,6 +348,7 @@ def swollen_workbook(part, content):
         ("a.rss", lambda: f'<!DOCTYPE rss [<!ENTITY e0 "ha">{LAUGHS}]><rss>&e12;</rss>'.encode("utf-16"), "entities"),
         ("a.rss", lambda: '<!DOCTYPE rss [<!ENTITY e SYSTEM "beside.txt">]><rss>&e;</rss>', "entities"),
         ("a.html", lambda: b"<p>" * limits.RECORD_BYTES, "5,000,000"),
+        ("a.html", lambda: b"<html>" + b"<br>" * limits.PAGE_ELEMENTS, "100,000 elements"),
         ("a.xml", lambda: "<urlset><url>x</url></urlset>", "not an RSS"),
         ("a.xlsx", lambda: saved.zipped({"a.txt": "x"}), "workbook"),
         ("a.warc", lambda: "Not one.", "WARC"),

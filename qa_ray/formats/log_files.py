@@ -26,7 +26,7 @@ def open_logs(path: Path, options: LogOptions) -> list[Log]:
     groups += [list(map(Source, together)) for _, together in groupby(loose, lambda file: file.parent)]
     if not any(groups):
         raise InputError(f"{path} has no {', '.join(tables.KINDS)} files.")
-    return [log for sources in groups for log in _open_together(sources, options)]
+    return [log for sources in groups if sources for log in _open_together(sources, options)]
 
 
 def passed_over(path: Path, logs: Sequence[Log]) -> list[Path]:
@@ -61,8 +61,15 @@ def _open_together(sources: list[Source], options: LogOptions) -> list[Log]:
         with _reading(source):
             if found := sample(source, options):
                 samples[source] = found
+    if kind_of(sources[0].path) in WORKBOOK_KINDS:  # whose other sheets may be notes or charts
+        samples = {source: found for source, found in samples.items() if _is_headed(found, options)} or samples
     others = set(_other_tables(samples, options)) if len(samples) > 1 else set()
     return [_log(source, found, options) for source, found in samples.items() if source not in others]
+
+
+def _is_headed(table: Sample, options: LogOptions) -> bool:
+    named = layouts.named_layout(table.names, LogOptions(options.query_column))
+    return bool(named or layouts.console_count(table.names, table.rows))
 
 
 def _other_tables(samples: dict[Source, Sample], options: LogOptions) -> Iterator[Source]:

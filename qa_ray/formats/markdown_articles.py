@@ -25,10 +25,10 @@ def read_markdown(content: Content) -> Iterator[Article]:
 def _rendered(article: Article) -> Article:
     from markdown_it import MarkdownIt
 
-    source, settings = re.sub(r"\r\n?", "\n", article.text), {}
+    source, settings = re.sub(r"\r\n?", "\n", article.text).replace("\xa0", " "), {}
     if front := _FRONT_MATTER.match(source):
         source, settings = source[front.end() :], _settings(front[1], front[2])
-    markdown = MarkdownIt("commonmark", {"breaks": True}).enable(["table", "strikethrough"])
+    markdown = MarkdownIt("commonmark").enable(["table", "strikethrough"])
     tokens = markdown.parse(source)
     if not front and all(part.type in _UNMARKED for token in tokens for part in token.children or [token]):
         return article

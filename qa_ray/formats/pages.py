@@ -15,9 +15,12 @@ from qa_ray.formats.reading import Content
 from qa_ray.furniture import is_pointer
 from qa_ray.records import Article, Digest, Record
 
+# Without any of these it is a fragment, all of which is story.
 _PAGE_TAG = re.compile(r"<(?:!doctype|html|head|body|title|main|article|nav|footer)[\s>]", re.IGNORECASE)
 _TOO_LARGE = f"The page is over the limit of {limits.RECORD_BYTES:,} bytes."
 _CAPTIONS = "//figcaption"
+_DEEPEST = "/*" * 255  # where the parser gives up, and says nothing
+_TOO_DEEP = "The page's elements are nested too deeply to be read to the end."
 
 
 def read_page(content: Content) -> Iterator[Record]:
@@ -32,7 +35,7 @@ def page_record(name: str, page: bytes, media_type: str, url: str | None) -> Rec
         article = article_from_html(decoded(page, media_type), id=name, url=url)
     except InputError as error:
         return Digest(id=name, error=str(error))
-    return replace(article, notes=garbling(article.text))
+    return replace(article, notes=article.notes + garbling(article.text))
 
 
 def article_from_html(html: str, *, id: str | None = None, title: str | None = None, url: str | None = None) -> Article:
@@ -42,21 +45,21 @@ def article_from_html(html: str, *, id: str | None = None, title: str | None = N
     """
     if len(html) > limits.RECORD_BYTES:
         raise InputError(_TOO_LARGE)
-    text, own_title, own_url = _extracted(html) if is_page(html) else (text_of(html), None, None)
-    if not (body := body_of(text, own_title or title)):
+    found = _extracted(html) if _PAGE_TAG.search(html) else Article(text=text_of(html))
+    if not (body := body_of(found.text, found.title or title)):
         raise InputError("No article was found in the page. One that scripts fill in must be saved from a browser.")
-    return Article(id=id, text=body, title=title or own_title, url=url or own_url)
+    return replace(found, id=id, text=body, title=title or found.title, url=url or found.url)
 
 
-def is_page(html: str) -> bool:
-    """Not a mere fragment, all of which is story."""
-    return bool(_PAGE_TAG.search(html))
-
-
-def _extracted(html: str) -> tuple[str, str | None, str | None]:
-    """The text, title and URL."""
+def _extracted(html: str) -> Article:
+    """With a line for each paragraph."""
+    tree = _trafilatura().load_html(html if "<html" in html.lower() else f"<html>{html}</html>")
+    if tree is None:
+        return Article(text="")
+    if tree.xpath("count(//*)") > limits.PAGE_ELEMENTS:
+        raise InputError(f"The page is over the limit of {limits.PAGE_ELEMENTS:,} elements.")
     found = _trafilatura().bare_extraction(
-        html if "<html" in html.lower() else f"<html>{html}</html>",
+        tree,
         favor_precision=True,
         include_comments=False,
         with_metadata=True,
@@ -64,8 +67,9 @@ def _extracted(html: str) -> tuple[str, str | None, str | None]:
         prune_xpath=_CAPTIONS,
     )
     if not found:
-        return "", None, None
-    return "\n".join(line for line in (found.text or "").split("\n") if not is_pointer(line)), found.title, found.url
+        return Article(text="")
+    text = "\n".join(line for line in (found.text or "").split("\n") if not is_pointer(line))
+    return Article(text=text, title=found.title, url=found.url, notes=(_TOO_DEEP,) if tree.xpath(_DEEPEST) else ())
 
 
 @cache

@@ -57,7 +57,9 @@ def article_from_row(place: str, cells: Cells, options: ReadOptions) -> Record:
         name = _field("id", row, options) or place
         title, url, text = (_field(field, row, options) for field in ("title", "url", "text"))
         if text is None:
-            raise InputError(_missing("text", [column for column, value in given if value is not None], options))
+            columns = [column for column, _ in given]
+            is_named = not row.keys().isdisjoint(_names_for("text", options))
+            raise InputError("The text is empty." if is_named else _missing("text", columns, options))
         if UNDECODED.search(f"{text}{title}"):  # cleaning would hide it
             return Article(id=name, text=text, title=title, url=url)
         title = title and clean_title(title)

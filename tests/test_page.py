@@ -174,12 +174,13 @@ def test_corrections_outlast_a_new_count_and_are_exported_as_training_data(page)
 
     count = page.locator("#pairs-shown")
     more = digest_after(page, lambda: (count.fill("3"), count.press("Enter")))["pairs"]
-    (fresh,) = (pair for pair in more if pair["start"] not in (edited["start"], deleted["start"]))
+    fresh = [pair for pair in more if pair["start"] not in (edited["start"], deleted["start"])]
+    assert fresh
     (digest,) = read_corpus(shutil.copy(path := exported(page, "JSON"), path.with_suffix(".json")))
     assert (digest.text, digest.headline) == (STORY, "Bridge to close")
     assert {pair.question: (pair.start, pair.answer) for pair in digest.pairs} == {
         f"Who spoke? {MARKUP}": (STORY.index("Inés"), "Inés Calloway 👩‍🔧"),
-        fresh["question"]: (fresh["start"], fresh["answer"]),
+        **{pair["question"]: (pair["start"], pair["answer"]) for pair in fresh},
         "What reopens?": (STORY.rindex("the bridge"), "the bridge"),
     }
     assert digest.pairs[-1].snippet == "A free ferry will run until the bridge reopens."

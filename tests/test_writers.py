@@ -182,9 +182,9 @@ def test_a_terminal_gets_every_word_within_its_width_and_no_command(digest, widt
         assert "".join(one_line(pair.question).split()) in "".join(shown.split())
 
 
-def summarize_a_notice(*options, **how):
+def summarize_a_notice(*options, text="Too short for pairs.", **how):
     command = [*QA_RAY, "summarize", "-", *options]
-    return subprocess.run(command, input="Too short for pairs.", stderr=subprocess.PIPE, text=True, **how)
+    return subprocess.run(command, input=text, stderr=subprocess.PIPE, text=True, **how)
 
 
 def on_a_terminal(**environment):
@@ -218,13 +218,16 @@ def test_a_csv_file_replaces_a_private_one_in_kind_and_opens_in_excel(tmp_path):
 
 
 @pytest.mark.usefixtures("pipeline")
-def test_a_disk_that_fills_leaves_the_earlier_file(tmp_path):
-    (path := tmp_path / "report.html").write_text("good")
+def test_a_report_has_its_attention_map_unasked_and_outlasts_a_disk_that_fills(tmp_path):
+    path, notice = tmp_path / "report.html", "The Tolbrook bridge will close on June 9 for repairs."
+    summarize_a_notice("--format=html", "--pairs=1", "--output", path, text=notice, check=True)
+    (article,) = lxml.html.fromstring(good := path.read_bytes()).find_class("article-text")
+    assert len(article.get("data-attention").split()) == len(notice.split())
     done = summarize_a_notice(
         "--format=html", "--output", path, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000))
     )
     assert (done.returncode, done.stderr) == (1, f"Error: Could not write {path}: File too large.\n")
-    assert [(file, file.read_text()) for file in tmp_path.iterdir()] == [(path, "good")]
+    assert [(file, file.read_bytes()) for file in tmp_path.iterdir()] == [(path, good)]
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs /dev/full")

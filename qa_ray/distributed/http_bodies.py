@@ -36,7 +36,7 @@ def _only_if_set(description: str) -> Any:
 
 
 def _requiring(field: str) -> dict[str, Any]:
-    return {"required": [field], "properties": {field: {"type": "string"}}}
+    return {"required": [field], "properties": {field: {"type": "string", "minLength": 1}}}
 
 
 class SummarizeRequest(_Body):

@@ -25,6 +25,6 @@ export function complain(error) {
 }
 
 export function showNotes(container, notes) {
-  const notices = notes.map((note) => Object.assign(document.createElement("p"), { className: "notice", textContent: note }));
-  container.querySelector(".notes").replaceChildren(...notices);
+  const notice = (textContent) => Object.assign(document.createElement("p"), { className: "notice", textContent });
+  container.querySelector(".notes").replaceChildren(...notes.map(notice));
 }

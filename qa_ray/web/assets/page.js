@@ -105,7 +105,9 @@ async function download({ format, suffix }) {
   const { attention, ...digest } = draft.digest;
   const file = await server.exportDigest(format === "html" ? { ...digest, attention } : digest, format);
   const name = (digest.headline ?? "").toLowerCase().match(/[\p{L}\p{N}]+/gu)?.slice(0, 8).join("-") ?? "digest";
-  const link = Object.assign(document.createElement("a"), { href: URL.createObjectURL(file), download: `${name}.${suffix}` });
+  const link = document.createElement("a");
+  link.href = URL.createObjectURL(file);
+  link.download = `${name}.${suffix}`;
   link.click();
   setTimeout(URL.revokeObjectURL, 60_000, link.href); // Safari reads it a little later
   draft.isExported = true;

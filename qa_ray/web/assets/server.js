@@ -51,9 +51,9 @@ async function call(path, options = {}) {
     if (await askForKey(key ? "The server refused that key." : "")) return call(path, options);
     throw new Error("This server answers only with its API key.");
   }
-  const { error } = await response.json().catch(() => ({}));
+  const { error = `The server answered ${response.status}.` } = await response.json().catch(() => ({}));
   const wait = response.headers.get("Retry-After");
-  throw new Error(`${error ?? `The server answered ${response.status}.`}${wait ? ` Try again in ${wait} seconds.` : ""}`);
+  throw new Error(wait ? `${error} Try again in ${wait} seconds.` : error);
 }
 
 /** A header holds bytes, and the server compares them as UTF-8. */

@@ -1,9 +1,8 @@
-PYTHON ?= python3
+PYTHON ?= python$(shell cat .python-version)
 VENV ?= .venv
 BIN := $(VENV)/bin
 READY := $(VENV)/.installed
 EXTRAS := dev,$(shell nvidia-smi -L >/dev/null 2>&1 && echo gpu || echo cpu)
-CPU_TORCH := torch==2.13.0+cpu
 
 .PHONY: demo test test-training test-the-rest lint install weights
 
@@ -29,12 +28,12 @@ lint: $(READY)
 
 install: $(READY)
 
-# On Linux, torch comes with gigabytes of CUDA unless its CPU build is asked for by name.
-$(READY): pyproject.toml
+# On Linux, torch comes with gigabytes of CUDA unless its CPU build is asked for.
+$(READY): pyproject.toml .python-version
 	$(PYTHON) -m venv $(VENV)
 ifeq ($(shell uname -s) $(EXTRAS),Linux dev,cpu)
-	$(BIN)/pip install --quiet --no-deps $(CPU_TORCH) 2>/dev/null \
-		|| $(BIN)/pip install --quiet --no-deps $(CPU_TORCH) --index-url https://download.pytorch.org/whl/cpu
+	$(BIN)/pip --isolated install --quiet --retries 1 --no-deps torch --index-url https://download.pytorch.org/whl/cpu \
+		|| echo "torch's CPU build is out of reach, so the usual one is installed."
 endif
 	$(BIN)/pip install --quiet --editable ".[$(EXTRAS)]"
 	@touch $@

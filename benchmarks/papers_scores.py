@@ -65,7 +65,7 @@ def answers(models: Models, test: Sequence[Digest]) -> Figures:
 def headlines(models: Models, test: Sequence[Digest]) -> Figures:
     shown = [(digest.title, headline_prompt(digest.text)) for digest in test]
     titles, prompts = zip(*(both for both in shown if both[0].lower() not in both[1].text.lower()), strict=True)
-    scores = list(map(RougeScorer(["rouge1", "rouge2"]).score, titles, best_drafts(models, prompts)))
+    scores = list(map(RougeScorer(["rouge1", "rouge2"]).score, titles, best_drafts(models, prompts), strict=True))
     return {kind: 100 * fmean(score[kind].recall for score in scores) for kind in ("rouge1", "rouge2")}
 
 

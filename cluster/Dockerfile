@@ -1,9 +1,9 @@
 # One image for heads and workers. docs/deployment.md shows how to build it.
-FROM python:3.11-slim-bookworm
+FROM python:3.14-slim
 
-# KubeRay's probes run wget. The launcher's head sets workers up over ssh and rsync.
+# KubeRay's probes run wget. The launcher's head sets workers up over ssh and rsync. pycld2 is built with g++.
 RUN apt-get update \
-    && apt-get install --yes --no-install-recommends openssh-client rsync wget \
+    && apt-get install --yes --no-install-recommends g++ openssh-client rsync wget \
     && rm -rf /var/lib/apt/lists/*
 
 ARG EXTRA=cpu
@@ -11,7 +11,7 @@ ARG RAY_VERSION=2.61.0
 # Not in a virtual environment, which login shells would drop from PATH. boto3 is for the launcher's autoscaler.
 RUN --mount=type=bind,target=/src \
     case "$EXTRA" in \
-        cpu) pip install --no-cache-dir --no-deps torch==2.13.0+cpu --index-url https://download.pytorch.org/whl/cpu ;; \
+        cpu) pip install --no-cache-dir --no-deps torch --index-url https://download.pytorch.org/whl/cpu ;; \
         gpu) ;; \
         *) echo "EXTRA must be cpu or gpu." >&2; exit 1 ;; \
     esac \

@@ -2,14 +2,12 @@
 
 from collections.abc import Collection, Mapping
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import yaml
 from pydantic import BaseModel, ValidationError
 
 from qa_ray.errors import InputError, explain
-
-Settings = TypeVar("Settings", bound=BaseModel)
 
 
 def read_config(config: str, shipped: Collection[str]) -> dict[str, Any]:
@@ -21,7 +19,7 @@ def read_config(config: str, shipped: Collection[str]) -> dict[str, Any]:
         raise InputError(f"{config} is neither {names} nor a YAML file of settings: {error}") from error
 
 
-def validated(kind: type[Settings], settings: Mapping[str, Any], config: str) -> Settings:
+def validated[Settings: BaseModel](kind: type[Settings], settings: Mapping[str, Any], config: str) -> Settings:
     try:
         return kind.model_validate(settings)
     except ValidationError as error:

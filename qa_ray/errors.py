@@ -1,7 +1,5 @@
 """Failures that a user can act on. Their messages name the cause."""
 
-from __future__ import annotations
-
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:

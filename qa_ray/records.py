@@ -1,7 +1,5 @@
 """The records that pass between steps. Every position is a code point offset into the original text."""
 
-from __future__ import annotations
-
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, NamedTuple
 

@@ -23,7 +23,7 @@ class Location:
     scheme: str = ""
 
     @classmethod
-    def of(cls, given: str) -> "Location":
+    def of(cls, given: str) -> Location:
         path = given if is_uri(given) else Path(given).absolute().as_posix()
         if re.search("[\ud800-\udfff]", path):  # Arrow takes no such name
             raise InputError(f"A name in the path that ends in {PurePosixPath(path).name!a} is not UTF-8. Rename it.")
@@ -43,14 +43,14 @@ class Location:
         """Without the URI's options and password."""
         return f"{self.scheme}{self.path}"
 
-    def __truediv__(self, name: str) -> "Location":
+    def __truediv__(self, name: str) -> Location:
         return replace(self, path=self.path / name)
 
     @property
     def local(self) -> Path | None:
         return None if self.scheme else Path(self.path)
 
-    def holds(self, other: "Location") -> bool:
+    def holds(self, other: Location) -> bool:
         if self.local and other.local:
             return other.local.resolve().is_relative_to(self.local.resolve())
         return self.scheme == other.scheme and other.path.is_relative_to(self.path)
@@ -66,7 +66,7 @@ class Location:
         found = self.filesystem.get_file_info(fs.FileSelector(str(self.path), allow_not_found=True))
         return {entry.base_name for entry in found}
 
-    def visible_files(self) -> list["Location"]:
+    def visible_files(self) -> list[Location]:
         """At any depth, in order of name, without hidden ones."""
         found = self.filesystem.get_file_info(fs.FileSelector(str(self.path), recursive=True))
         paths = sorted(PurePosixPath(entry.path) for entry in found if entry.is_file)

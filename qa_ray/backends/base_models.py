@@ -16,7 +16,7 @@ class Base(BaseModel):
     name: str  # on the hub, or a folder
     revision: str | None = None  # the hub's commit, or the SHA-256 of the folder's weights
 
-    def fetch(self) -> tuple["Base", Path]:
+    def fetch(self) -> tuple[Base, Path]:
         """This model, pinned to the revision that was found, and the folder that holds it."""
         folder = Path(self.name)
         if not folder.is_dir():

@@ -42,7 +42,7 @@ class Bundle:
     manifest: Manifest
 
     @classmethod
-    def open(cls, folder: Path) -> "Bundle":
+    def open(cls, folder: Path) -> Bundle:
         try:
             fields = json.loads((folder / MANIFEST).read_bytes())
             if (version := fields["format_version"]) > FORMAT_VERSION:
@@ -53,7 +53,7 @@ class Bundle:
             raise ModelError(f"{folder / MANIFEST} is not a bundle's manifest: {cause}") from error
 
     @classmethod
-    def write(cls, folder: Path, manifest: Manifest, weights: Weights) -> "Bundle":
+    def write(cls, folder: Path, manifest: Manifest, weights: Weights) -> Bundle:
         stored = save(weights)
         manifest = manifest.model_copy(update={"weights_sha256": hashlib.sha256(stored).hexdigest()})
         with staged(folder) as draft:

@@ -49,7 +49,7 @@ class WordVectorEmbedder:
         self._weighted = lru_cache(maxsize=100_000)(self._weigh)
 
     @classmethod
-    def from_matrix(cls, words: Sequence[str], matrix: Vectors) -> "WordVectorEmbedder":
+    def from_matrix(cls, words: Sequence[str], matrix: Vectors) -> WordVectorEmbedder:
         def vector_of(word: str, rank: int | None) -> Vectors:
             if rank is not None:
                 return np.asarray(matrix[rank], dtype=np.float32)
@@ -60,12 +60,12 @@ class WordVectorEmbedder:
         return cls(words, vector_of)
 
     @classmethod
-    def from_bundle(cls, bundle: Bundle) -> "WordVectorEmbedder":
+    def from_bundle(cls, bundle: Bundle) -> WordVectorEmbedder:
         weights = bundle.weights()
         return cls.from_matrix(unpack_words(weights["words"]), weights["vectors"].astype(np.float32))
 
     @classmethod
-    def from_file(cls, path: Path) -> "WordVectorEmbedder":
+    def from_file(cls, path: Path) -> WordVectorEmbedder:
         """fastText's `.bin`, or its `.vec`, which is GloVe's format under a line of sizes."""
         if kind_of(path) == ".bin" != path.suffix.lower():
             raise ModelError(f"Unzip {path} first: fastText reads only a plain .bin.")

@@ -22,7 +22,7 @@ Workers = Annotated[
 WorkerThreads = Annotated[int | None, typer.Option("--threads", min=1, metavar="N", help="Cores of each actor.")]
 
 
-def apart_from(inputs: Iterable[str], output: str) -> "Location":
+def apart_from(inputs: Iterable[str], output: str) -> Location:
     """The output's location, once every input is known to exist outside it."""
     from qa_ray.storage import Location
 
@@ -35,7 +35,7 @@ def apart_from(inputs: Iterable[str], output: str) -> "Location":
     return folder
 
 
-def _holds(source: str, folder: "Location") -> bool:
+def _holds(source: str, folder: Location) -> bool:
     from qa_ray.storage import Location
 
     if is_web_address(source) or source == "-":

@@ -3,12 +3,9 @@
 from collections.abc import Iterable, Iterator
 from queue import Queue
 from threading import Thread
-from typing import TypeVar
-
-Item = TypeVar("Item")
 
 
-def ready_batches(items: Iterable[Item], size: int) -> Iterator[list[Item]]:
+def ready_batches[Item](items: Iterable[Item], size: int) -> Iterator[list[Item]]:
     """The first item alone, for a quick first result; then, each time, those that have arrived."""
     arrived: Queue[Item | Exception] = Queue(size)
 

@@ -75,7 +75,7 @@ def summarize(
     raise typer.Exit(1 if failures else 0)
 
 
-def _digests(pipeline: "Pipeline", records: Iterable[Record], pairs: int, attention: bool) -> Iterator[Digest]:
+def _digests(pipeline: Pipeline, records: Iterable[Record], pairs: int, attention: bool) -> Iterator[Digest]:
     from qa_ray.summarize.pipeline import BATCH_ARTICLES
 
     for batch in ready_batches(records, BATCH_ARTICLES):

@@ -34,7 +34,7 @@ def train(
     with progress() as bar:
         steps = bar.add_task("Steps", total=None)
 
-        def report(now: "Report") -> None:
+        def report(now: Report) -> None:
             bar.update(steps, completed=now.step, total=now.steps)
             if now.metrics:
                 say(f"Step {now.step} of {now.steps}: {takes.figures(now.metrics)}")

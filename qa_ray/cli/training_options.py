@@ -39,7 +39,7 @@ Workers = Annotated[
 WorkerThreads = Annotated[int | None, typer.Option(min=1, metavar="N", help="Of each worker. [default: up to 8]")]
 
 
-def outcome(task: TrainedTask, trained: "Trained", output: Path) -> dict[str, Any]:
+def outcome(task: TrainedTask, trained: Trained, output: Path) -> dict[str, Any]:
     """The bundle's losses and, on the articles kept aside, the task's figures before and after."""
     from qa_ray.backends.models import Models, ModelSettings
     from qa_ray.evaluation.tasks import evaluate

@@ -51,12 +51,12 @@ def tune(
     ]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     for row in rows:
-        typer.echo("  ".join(map(str.ljust, row, widths)).rstrip(), err=True)
+        typer.echo("  ".join(map(str.ljust, row, widths, strict=True)).rstrip(), err=True)
     listed = [t.model_dump(exclude={"curve"}) | {"validation_loss": t.loss if t.curve else None} for t in ranked]
     print(json.dumps(takes.outcome(task, trained, output) | {"trials": listed}))
 
 
-def _ending(trial: "Trial") -> str:
+def _ending(trial: Trial) -> str:
     if trial.status == "stopped":
         return f"stopped at {max(trial.curve)}%, behind others"
     return f"failed: {trial.error}" if trial.error else trial.status

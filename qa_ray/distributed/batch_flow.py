@@ -4,19 +4,17 @@ import pickle
 from collections.abc import Iterator
 from functools import cached_property
 from itertools import islice
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pyarrow as pa
 import ray
 
+from qa_ray.distributed.batch_run import Summarizing
 from qa_ray.distributed.pools import Pool, Worker, as_row, parts_of
 from qa_ray.distributed.sent_models import SentModels
 from qa_ray.formats.catalog import Catalog
 from qa_ray.formats.digest_folder import FolderFormat, Part
 from qa_ray.summarize.pipeline import Pipeline
-
-if TYPE_CHECKING:
-    from qa_ray.distributed.batch_run import Summarizing
 
 # An archive enters the object store a wave at a time. Actors idle at a wave's end, so each gets many parts of it.
 _PARTS_AN_ACTOR = 32
@@ -24,7 +22,7 @@ _SMALLEST_WAVE = 256
 
 
 def summarize_parts(
-    catalog: Catalog, todo: set[int], pool: Pool, work: "Summarizing", kind: FolderFormat
+    catalog: Catalog, todo: set[int], pool: Pool, work: Summarizing, kind: FolderFormat
 ) -> Iterator[Part]:
     blocks: Iterator[Any] = (
         ray.put(pa.table({"part": [number], "articles": [pickle.dumps(list(articles.values()))]}))
@@ -36,7 +34,7 @@ def summarize_parts(
 
 
 class _Summarizer(Worker):
-    def __init__(self, models: SentModels, work: "Summarizing", kind: FolderFormat) -> None:
+    def __init__(self, models: SentModels, work: Summarizing, kind: FolderFormat) -> None:
         super().__init__(models)
         self._work, self._kind = work, kind
 

@@ -31,7 +31,7 @@ class Summarizing(Work):
     def identity(self) -> dict[str, str]:
         return {"settings": f"pairs {self.pairs}, attention {self.attention}"}
 
-    def make(self, catalog: Catalog, todo: set[int], pool: "Pool", kind: FolderFormat) -> Iterator[Part]:
+    def make(self, catalog: Catalog, todo: set[int], pool: Pool, kind: FolderFormat) -> Iterator[Part]:
         from qa_ray.distributed.batch_flow import summarize_parts
 
         return summarize_parts(catalog, todo, pool, self, kind)

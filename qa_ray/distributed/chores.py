@@ -3,12 +3,9 @@
 import asyncio
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
-from typing import TypeVar
 
 from qa_ray import limits
 from qa_ray.errors import UnavailableError
-
-Result = TypeVar("Result")
 
 _THREADS = 2  # so that one slow page does not hold up the rest
 _HELD_BYTES = 4 * limits.RECORD_BYTES
@@ -19,7 +16,7 @@ class Chores:
     def __init__(self) -> None:
         self._threads, self._held = ThreadPoolExecutor(_THREADS), 0
 
-    async def run(self, chore: Callable[[], Result], body_bytes: int) -> Result:
+    async def run[Result](self, chore: Callable[[], Result], body_bytes: int) -> Result:
         weight = max(body_bytes, _LEAST_BYTES)
         if self._held + weight > _HELD_BYTES:
             raise UnavailableError("The server has all the pages, files and exports that it can hold.")

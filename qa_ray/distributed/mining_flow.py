@@ -82,10 +82,10 @@ def _table(rows: Iterable[Joined], tally: Tally, part_size: int) -> pa.Table:
 
 def _rows(table: pa.Table) -> Iterator[Joined]:
     for batch in table.to_batches(max_chunksize=65_536):
-        yield from map(Joined, *(batch[name].to_pylist() for name in Joined._fields))
+        yield from map(Joined, *(batch[name].to_pylist() for name in Joined._fields), strict=True)
 
 
-def _matcher(articles: dict[int, "ObjectRef[Any]"], pool: Pool, settings: MiningSettings) -> "ObjectRef[Any]":
+def _matcher(articles: dict[int, ObjectRef[Any]], pool: Pool, settings: MiningSettings) -> ObjectRef[Any]:
     parts = ray.data.range(len(articles), override_num_blocks=len(articles))
     profiled = pool.map(parts, _Profiler, settings, articles).iter_rows()
     profiles = [
@@ -100,7 +100,7 @@ def _matcher(articles: dict[int, "ObjectRef[Any]"], pool: Pool, settings: Mining
 
 
 class _Profiler(Worker):
-    def __init__(self, models: SentModels, settings: MiningSettings, articles: dict[int, "ObjectRef[Any]"]) -> None:
+    def __init__(self, models: SentModels, settings: MiningSettings, articles: dict[int, ObjectRef[Any]]) -> None:
         super().__init__(models)
         self._settings, self._articles = settings, articles
 
@@ -122,7 +122,7 @@ class _Profiler(Worker):
 
 
 class _Retriever(Worker):
-    def __init__(self, models: SentModels, matcher: list["ObjectRef[Any]"], part_size: int) -> None:
+    def __init__(self, models: SentModels, matcher: list[ObjectRef[Any]], part_size: int) -> None:
         super().__init__(models)
         self._matcher: Matcher | None = ray.get(matcher[0])
         self._part_size = part_size
@@ -146,7 +146,7 @@ class _PartMiner(Worker):
         self,
         models: SentModels,
         settings: MiningSettings,
-        articles: dict[int, "ObjectRef[Any]"],
+        articles: dict[int, ObjectRef[Any]],
         kind: FolderFormat,
         attention: bool,
     ) -> None:

@@ -48,7 +48,7 @@ class Mining(Work):
     def read_by_workers(self) -> list[Path]:
         return [self._queries]
 
-    def make(self, catalog: Catalog, todo: set[int], pool: "Pool", kind: FolderFormat) -> Iterator[Part]:
+    def make(self, catalog: Catalog, todo: set[int], pool: Pool, kind: FolderFormat) -> Iterator[Part]:
         from qa_ray.distributed.mining_flow import mine_parts
 
         return mine_parts(self._logs, catalog, todo, pool, self._settings, kind, self._attention)

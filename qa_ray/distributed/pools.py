@@ -61,7 +61,7 @@ class Pool:
     def plan(self, blocks: int) -> Plan:
         return plan_actors(self._nodes, blocks, self._actors, self._models.settings.threads)
 
-    def map(self, blocks: Dataset, worker: type["Worker"], *arguments: Any) -> Dataset:
+    def map(self, blocks: Dataset, worker: type[Worker], *arguments: Any) -> Dataset:
         """Give each block, as an Arrow table, to a `worker(models, *arguments)`.
 
         The blocks are made first, since actors that hold every CPU would leave none to make them, and wait for ever.

@@ -17,11 +17,11 @@ from qa_ray.files import staged
 @dataclass(frozen=True)
 class SentModels:
     settings: ModelSettings
-    files: "ray.ObjectRef[Any] | None" = None  # the content of each, by its path in a folder of bundles
+    files: ray.ObjectRef[Any] | None = None  # the content of each, by its path in a folder of bundles
     name: str = ""  # of that folder in a node's cache
 
     @classmethod
-    def pack(cls, settings: ModelSettings) -> "SentModels":
+    def pack(cls, settings: ModelSettings) -> SentModels:
         if settings.models is None:
             return cls(settings)
         folders = sorted({bundle.folder for bundle in bundles_in(settings.models).values()})

@@ -139,7 +139,7 @@ class TrainingRun:
         return articles
 
     @contextmanager
-    def _cluster(self, at_once: int | None) -> Iterator["Crew"]:
+    def _cluster(self, at_once: int | None) -> Iterator[Crew]:
         with ray_cluster(self.address, quiet=True):
             from qa_ray.distributed.crews import plan_crew
             from qa_ray.distributed.nodes import check_nodes

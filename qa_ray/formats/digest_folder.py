@@ -30,7 +30,7 @@ class Part:
     content: bytes | None = None  # of its file, if it needs one
 
     @classmethod
-    def of(cls, number: int, digests: Sequence[Digest], tally: Tally, kind: FolderFormat) -> "Part":
+    def of(cls, number: int, digests: Sequence[Digest], tally: Tally, kind: FolderFormat) -> Part:
         if not digests and number:  # the first is always written, so that even an empty result can be opened
             return cls(number, tally)
         content = as_parquet(digests) if kind == "parquet" else "".join(as_json_lines(digests)).encode()
@@ -83,7 +83,7 @@ class DigestFolder:
         try:
             with (self._records / f"{name}.json").open() as file:
                 return json.load(file)
-        except (FileNotFoundError, ValueError):
+        except FileNotFoundError, ValueError:
             return None
 
     def _refuse_another_run(self) -> None:

@@ -37,7 +37,7 @@ def fetch(url: str) -> Fetched:
         return outcome.result(limits.FETCH_SECONDS)
     except InputError:
         raise
-    except (TimeoutError, requests.Timeout):
+    except TimeoutError, requests.Timeout:
         raise InputError(f"The server took over the limit of {limits.FETCH_SECONDS:g} seconds.") from None
     except (OSError, ValueError) as error:
         raise InputError(f"Could not fetch it: {without_password(_root_cause(error)).rstrip('.')}.") from None

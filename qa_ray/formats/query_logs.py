@@ -111,6 +111,6 @@ def _count(cell: Any) -> int | None:
         cell = None if cell in _NO_COUNT else cell[:-1].replace(",", ".").strip() + _POWERS.get(cell[-1], cell[-1])
     try:
         number = 1.0 if cell is None else float(cell)
-    except (TypeError, ValueError, OverflowError):
+    except TypeError, ValueError, OverflowError:
         return None
     return 1 if math.isnan(number) else round(number) if 0 <= number <= _LARGEST_COUNT else None

@@ -27,7 +27,7 @@ class ReadOptions:
             raise InputError(f"A column may hold {', '.join(FIELDS[:-1])} or {FIELDS[-1]}, not {min(unknown)!r}.")
         try:
             as_text(io.BytesIO(), self.encoding)
-        except (LookupError, ValueError):
+        except LookupError, ValueError:
             raise InputError(f"There is no encoding {self.encoding!r}. Try cp1252 or utf-16.") from None
 
     @property

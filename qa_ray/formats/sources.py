@@ -33,7 +33,7 @@ class File(NamedTuple):
     media_type: str = ""
 
     @classmethod
-    def local(cls, path: Path) -> "File":
+    def local(cls, path: Path) -> File:
         return cls("stdin" if path == STANDARD_INPUT else str(path), path, partial(open_bytes, path))
 
     @property

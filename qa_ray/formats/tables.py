@@ -175,7 +175,7 @@ def _as_utf8(stream: IO[bytes]) -> Any:
 def _parsed(line: str) -> Any:
     try:
         return json.loads(line, parse_constant=lambda _: None)
-    except (ValueError, RecursionError):
+    except ValueError, RecursionError:
         return None
 
 

@@ -25,7 +25,7 @@ class Intent:
     ballots: dict[str, Ballot] = field(default_factory=dict)  # of the queries that were read
 
     @classmethod
-    def of(cls, queries: Sequence[Query], vectors: Vectors, ballots: dict[str, Ballot] | None = None) -> "Intent":
+    def of(cls, queries: Sequence[Query], vectors: Vectors, ballots: dict[str, Ballot] | None = None) -> Intent:
         typical = products(vectors, vectors.mean(axis=0, keepdims=True))[:, 0].round(4)
         order = sorted(range(len(queries)), key=lambda n: (-queries[n].demand, -typical[n], queries[n].text))
         return cls(tuple(queries[n] for n in order), vectors[order], ballots or {})
@@ -47,12 +47,12 @@ class Intent:
             distinct.setdefault(frozenset({query.text.split()[0], *content_stems(query.text)}), query.text)
         return list(distinct.values())[:most]
 
-    def only(self, rows: list[int]) -> "Intent":
+    def only(self, rows: list[int]) -> Intent:
         queries = [self.queries[row] for row in rows]
         ballots = {query.text: self.ballots[query.text] for query in queries if query.text in self.ballots}
         return Intent.of(queries, self.vectors[rows], ballots)
 
-    def merged(self, other: "Intent") -> "Intent":
+    def merged(self, other: Intent) -> Intent:
         vectors = np.concatenate([self.vectors, other.vectors])
         return Intent.of(self.queries + other.queries, vectors, self.ballots | other.ballots)
 

@@ -50,7 +50,7 @@ class Miner:
             try:
                 digest, fate = self._mine(digest, queries, counted := Tally())
                 tally.update(counted)
-            except (ModelError, MemoryError):
+            except ModelError, MemoryError:
                 raise  # no fault of this article's
             except Exception as error:
                 digest, fate = Digest(id=digest.id, error=f"Mining failed: {error!r}"), BROKEN

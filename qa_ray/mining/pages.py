@@ -26,7 +26,7 @@ class Address(NamedTuple):
     parameters: frozenset[tuple[str, str]]
 
     @classmethod
-    def of(cls, url: str) -> "Address":
+    def of(cls, url: str) -> Address:
         url = _AMP_CACHE.sub("", url.strip())
         try:
             parts = urlsplit(url if re.match(r"/|\w+://", url) else f"//{url}")
@@ -37,7 +37,7 @@ class Address(NamedTuple):
         path = _INDEX.sub("", _AMP_PATH.sub("", unquote(parts.path + route).lower()), count=1)
         return cls(host, path, frozenset((k.lower(), v) for k, v in parse_qsl(parts.query, keep_blank_values=True)))
 
-    def keeping(self, names: Iterable[str]) -> "Address":
+    def keeping(self, names: Iterable[str]) -> Address:
         return self._replace(parameters=frozenset(both for both in self.parameters if both[0] in names))
 
 

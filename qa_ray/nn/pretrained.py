@@ -111,7 +111,8 @@ class QueryEmbedder(Adapted):
 
     def forward(self, ids: Tensor, mask: Tensor, kinds: Tensor, same: Tensor) -> Tensor:
         """A row is a text, shortest first. `same` is [texts, texts]: do the two share an intent?"""
-        vectors = torch.cat([*map(self._vectors, torch.split(ids, self.ROWS), torch.split(mask, self.ROWS))])
+        parts = map(self._vectors, torch.split(ids, self.ROWS), torch.split(mask, self.ROWS), strict=True)
+        vectors = torch.cat([*parts])
         asks = kinds == QUESTION
         with torch.autocast(ids.device.type, enabled=False):
             logits = self.SHARPNESS * (vectors[asks] @ vectors.T - self.SAME_INTENT)  # [questions, texts]

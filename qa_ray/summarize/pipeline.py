@@ -30,7 +30,7 @@ class Pipeline:
     @classmethod
     def load(
         cls, preset: str = "default", models: str | os.PathLike[str] | None = None, threads: int | None = None
-    ) -> "Pipeline":
+    ) -> Pipeline:
         """Load the models, first downloading and preparing any that the cache lacks.
 
         `models` is a bundle or a folder of bundles, which take over the tasks they were trained for.

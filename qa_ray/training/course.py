@@ -34,7 +34,7 @@ class Card(NamedTuple):
     loose: bool
 
     @classmethod
-    def of(cls, key: int, example: Example) -> "Card":
+    def of(cls, key: int, example: Example) -> Card:
         return cls(key, example.task, len(example.ids), example.weight, example.loose)
 
 

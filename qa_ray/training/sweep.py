@@ -36,7 +36,7 @@ class Sweep(BaseModel):
     identity: str  # differs between sweeps of different settings or data
     trials: list[Trial]
 
-    def resumed(self) -> "Sweep":
+    def resumed(self) -> Sweep:
         """This sweep, as far as an earlier run took it."""
         if not self._file.exists():
             return self

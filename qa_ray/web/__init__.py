@@ -25,7 +25,7 @@ def asset(name: str) -> str:
 
 
 @cache
-def template(name: str) -> "Template":
+def template(name: str) -> Template:
     from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
     environment = Environment(

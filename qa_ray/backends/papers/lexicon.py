@@ -24,7 +24,7 @@ class Lexicon:
         self._ids = {word: number for number, word in enumerate(known)}
 
     @classmethod
-    def unpack(cls, packed: NDArray[np.uint8]) -> "Lexicon":
+    def unpack(cls, packed: NDArray[np.uint8]) -> Lexicon:
         return cls(unpack_words(packed))
 
     def pack(self) -> NDArray[np.uint8]:

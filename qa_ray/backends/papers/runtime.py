@@ -1,7 +1,7 @@
 """Loading one of the papers' networks, and running it over many inputs."""
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 import torch
 
@@ -22,11 +22,8 @@ NETWORKS: dict[str, Callable[[Any, torch.Tensor], Network]] = {
 WORDS, VECTORS = "words", "vectors"  # stored beside the trained weights
 _BATCH_ROWS = 16
 
-Row = TypeVar("Row")
-Result = TypeVar("Result")
 
-
-class Loaded(Generic[Row]):
+class Loaded[Row]:
     def __init__(self, bundle: Bundle, threads: int) -> None:
         torch.set_num_threads(threads)
         weights, kind = bundle.weights(), bundle.manifest.network
@@ -40,7 +37,7 @@ class Loaded(Generic[Row]):
             raise ModelError(f"The weights in {bundle.folder} do not fit its manifest.") from error
         self.network.to(self._device).eval()
 
-    def run(
+    def run[Result](
         self,
         rows: Sequence[Row],
         length: Callable[[Row], int],

@@ -212,6 +212,18 @@ def test_a_workbook_tells_of_other_sheets_and_full_cells():
     assert "Notes" in said[0]
 
 
+def test_json_as_databases_and_wordpress_export_it():
+    plain = dict(zip(HEADER, BODY[0], strict=True))
+    wrapped = {"title": {"rendered": escape(BRIDGE.title)}, "content": {"rendered": saved.as_html(BRIDGE.text)}}
+    for record in (
+        plain | {"_id": {"$oid": "5f"}},
+        plain | {"_id": "5f", "@id": "x"},
+        {"id": BRIDGE.id, "link": BRIDGE.url, "guid": {"rendered": "x"}} | wrapped,
+    ):
+        assert read("a.json", json.dumps([record])) == [BRIDGE]
+    assert read("a.json", '{"_id": "5f", "text": "Words."}', columns={"id": "_id"})[0].id == "5f"
+
+
 def test_a_digests_own_headline_is_not_taken_for_its_title():
     digest = Digest(id="a", text="Words.", headline="Written")
     assert read("a.json", json.dumps(digest.to_dict())) == [Article(id="a", text="Words.")]

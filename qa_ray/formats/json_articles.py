@@ -49,6 +49,8 @@ def _wrapped(value: Any, options: ReadOptions) -> list[Any] | None:
 
 def _article(place: str, value: Any, options: ReadOptions) -> Record:
     if isinstance(value, dict):
-        return article_from_text_row(place, value.items(), options)
+        # WordPress's API wraps each field.
+        cells = ((name, cell.get("rendered", cell) if isinstance(cell, dict) else cell) for name, cell in value.items())
+        return article_from_text_row(place, cells, options)
     cause = value if isinstance(value, InputError) else 'Expected a JSON object with a "text" field.'
     return Digest(id=place, error=str(cause))

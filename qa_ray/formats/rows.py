@@ -135,4 +135,5 @@ def _spelled(name: str) -> str:
 
 @lru_cache(maxsize=1024)
 def _letters_of(name: str) -> str:
-    return re.sub(r"[\W_]+", "", name.casefold()) or name
+    # A database's own "_id" or "@id" often stands beside the article's "id".
+    return re.sub(r"(?!^[_@])[\W_]", "", name.strip().casefold()) or name

@@ -159,6 +159,16 @@ def test_ways_of_laying_out_a_table(rows):
     assert read("a.csv", b"sep=,\n" + saved.delimited(rows, quoting=csv.QUOTE_ALL)) == BOTH
 
 
+@pytest.mark.parametrize(
+    ("name", "save"), [("a.csv", saved.delimited), ("a.xlsx", lambda rows: saved.workbook(News=rows))]
+)
+def test_a_row_whose_type_is_a_columns_usual_name_is_not_the_header(name, save):
+    rows = [[number, "story", article.text] for number, article in enumerate(BOTH)]
+    assert [article.text for article in read(name, save([["", "type", "text"], *rows]))] == [BRIDGE.text, CHOIR.text]
+    (failed,) = read(name, save([["", "type", "Copy"], *rows]))
+    assert "Found: type, Copy. Name it with --column" in failed.error
+
+
 def test_a_tsv_that_quotes_nothing_and_a_single_column():
     texts = ['"No," she said, twice.', '"Yes, and it is open', "Third, and last."]
     for content in ("text\n" + "\n".join(texts), "text\tid\n" + "\n".join(f"{text}\t1" for text in texts)):

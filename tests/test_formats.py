@@ -4,7 +4,7 @@ import json
 import pytest
 from support import write_json_lines
 
-from qa_ray import Article, InputError, Pair
+from qa_ray import Article, InputError, Pair, ReadOptions
 from qa_ray.formats.articles import read_articles
 from qa_ray.formats.corpora import read_corpus
 
@@ -98,6 +98,39 @@ def test_a_corpus_with_a_wrong_offset_is_refused_by_line(tmp_path):
     wrong = {"text": "Ada won.", "pairs": [{"question": "Who?", "answer": "Ada", "start": 1, "end": 4}]}
     with pytest.raises(InputError, match=r"jsonl:2: .*'Ada' is not at 1:4"):
         read_corpus(write_json_lines(tmp_path / "a.jsonl", [{"text": "Fine."}, wrong]))
+
+
+@pytest.mark.parametrize(
+    ("asked", "cause"),
+    [
+        ({"question": "Who?", "answers": [{"text": "Ada", "answer_start": 1}]}, "the answer 'Ada' is not at 1:4"),
+        ({"question": None, "answers": [{"text": "Ada", "answer_start": 0}]}, "not in SQuAD's layout"),
+    ],
+)
+def test_a_fault_in_squad_is_named_by_paragraph(tmp_path, asked, cause):
+    paragraphs = [{"context": "Ada won.", "qas": qas} for qas in ([], [asked])]
+    (path := tmp_path / "squad.json").write_text(json.dumps({"data": [{"title": "T", "paragraphs": paragraphs}]}))
+    with pytest.raises(InputError, match=f"json:1: article 1, paragraph 2: {cause}"):
+        read_corpus(path)
+
+
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
+def test_digests_in_another_encoding_are_asked_for_and_then_read(tmp_path, encoding):
+    (path := tmp_path / "a.jsonl").write_text('{"text": "Café one.", "pairs": []}', encoding)
+    with pytest.raises(InputError, match=r"a\.jsonl.*--encoding"):
+        read_corpus(path)
+    assert read_corpus(path, ReadOptions(encoding=encoding))[0].text == "Café one."
+
+
+def test_a_headline_is_the_title_of_an_article_to_train_on(tmp_path):
+    (digest,) = read_corpus(write_json_lines(tmp_path / "a.jsonl", [{"text": "<p>Ada won.</p>", "headline": "A win"}]))
+    assert (digest.title, digest.text) == ("A win", "Ada won.")
+
+
+def test_an_empty_corpus_is_told_of(tmp_path):
+    (path := tmp_path / "a.jsonl").touch()
+    assert read_corpus(path, ReadOptions(say=(said := []).append)) == []
+    assert said == [f"{path} is empty."]
 
 
 def test_a_long_document_on_one_line_is_read_whole(tmp_path):

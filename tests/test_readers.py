@@ -124,11 +124,13 @@ def test_a_page_that_is_nested_past_the_parsers_depth_says_so():
 
 
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-16"])
-@pytest.mark.parametrize("name", ["a.csv", "a.md", "a.jsonl"])
+@pytest.mark.parametrize("name", ["a.csv", "a.md", "a.jsonl", "a.json"])
 def test_another_encoding_is_asked_for_and_then_read(name, encoding):
     clean = FILES[name].decode()
     if name == "a.jsonl":
         clean = "\n".join(json.dumps(json.loads(line), ensure_ascii=False) for line in clean.splitlines())
+    if name == "a.json":
+        clean = json.dumps(json.loads(clean), ensure_ascii=False)
     assert all("--encoding" in record.error for record in read(name, clean.encode(encoding)))
     assert_holds_its_articles(name, read(name, clean.encode(encoding), encoding=encoding))
 
@@ -206,6 +208,8 @@ def test_columns_of_other_names(name, save):
     assert read(name, content, columns={"text": "copy", "title": "ÜBERSCHRIFT"}) == [BRIDGE]
     (record,) = read(name, content, columns={"text": "copy", "title": "Hed"}, say=(said := []).append)
     assert '"Hed"' in (said[0] if name == "a.json" else record.error)
+    (record,) = read(name, content, columns={"text": "copy", "id": "Key"}, say=said.append)
+    assert '"Key"' in (said[1] if name == "a.json" else record.error)
 
 
 @pytest.mark.parametrize("options", [{"columns": {"body": "x"}}, {"encoding": "klingon"}, {"encoding": "hex"}])

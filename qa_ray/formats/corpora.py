@@ -13,10 +13,10 @@ from qa_ray.formats.articles import read_file
 from qa_ray.formats.json_articles import articles_in
 from qa_ray.formats.json_values import Placed, json_values
 from qa_ray.formats.readers import BY_KIND, UNREAD_KINDS
-from qa_ray.formats.reading import DEFAULT_READING, ReadOptions
+from qa_ray.formats.reading import DEFAULT_READING, UNDECODED, Content, ReadOptions
 from qa_ray.formats.sources import ZIP, File, worth_reading
 from qa_ray.records import Article, Digest, Record
-from qa_ray.streams import READ_ERRORS, as_text, unpacked, visible_files
+from qa_ray.streams import READ_ERRORS, unpacked, visible_files
 
 _DIGEST = TypeAdapter(Digest)
 _JSON_KINDS = (".json", ".jsonl", ".ndjson")
@@ -36,7 +36,7 @@ def read_corpus(path: Path, options: ReadOptions = DEFAULT_READING) -> list[Dige
         if (values := _values(file, options)) is None:
             for record in read_file(file, options):
                 try:
-                    digests.append(_from_article(record))
+                    digests.append(_from_article(record, options))
                 except ValueError as error:
                     left_out.append(f"{record.id}: {error}")
         for place, value in values or ():
@@ -48,6 +48,8 @@ def read_corpus(path: Path, options: ReadOptions = DEFAULT_READING) -> list[Dige
         raise InputError(left_out[0])
     if left_out:
         options.say(f"Articles left out: {len(left_out):,}. The first is {left_out[0]}")
+    if not digests:
+        options.say(f"{path} is empty.")
     return [digest for digest in digests if digest.error is None and digest.text]
 
 
@@ -75,22 +77,23 @@ def _values(file: File, options: ReadOptions) -> list[Placed] | None:
         if file.kind not in _JSON_KINDS and file.kind in (*BY_KIND, *UNREAD_KINDS, ZIP):
             return None
         with file.open() as stream:
-            text = as_text(unpacked(stream, file.path), options.encoding)
-            return list(json_values(text, file.name, by_line=file.kind != ".json"))
+            content = Content(file.name, file.kind, unpacked(stream, file.path), options)
+            return list(json_values(content, by_line=file.kind != ".json"))
     except (*READ_ERRORS, ValueError) as error:  # Arrow's errors are among these
         raise InputError(f"{file.name}: {error}") from error
 
 
 def _digests_in(place: str, value: Any, options: ReadOptions) -> Iterator[Digest]:
-    if isinstance(value, dict) and (value.keys() & _DIGEST_FIELDS or value.keys() >= {"text", "headline"}):
-        yield _digest(value)
+    # Where there is no "title", a "headline" is an article's title.
+    if isinstance(value, dict) and (value.keys() & _DIGEST_FIELDS or value.keys() >= {"text", "title", "headline"}):
+        yield _digest(value, options)
     elif isinstance(value, dict) and _is_squad(value):
-        yield from map(_digest, _from_squad(value))
+        yield from _from_squad(value["data"], options)
     else:
         for record in articles_in(place, value, options):
             if isinstance(record, Digest) or record.text or not record.notes:
                 # A file's path is no part of the data, or moving it would change what is learned.
-                yield replace(_from_article(record), id=None if record.id == place else record.id)
+                yield replace(_from_article(record, options), id=None if record.id == place else record.id)
 
 
 def _is_squad(value: dict[str, Any]) -> bool:
@@ -98,19 +101,21 @@ def _is_squad(value: dict[str, Any]) -> bool:
     return isinstance(articles, list) and any(isinstance(item, dict) and "paragraphs" in item for item in articles)
 
 
-def _from_article(record: Record) -> Digest:
+def _from_article(record: Record, options: ReadOptions) -> Digest:
     if not isinstance(record, Article):
         raise ValueError(record.error)
-    return _digest({"id": record.id, "url": record.url, "title": record.title, "text": record.text})
+    return _digest({"id": record.id, "url": record.url, "title": record.title, "text": record.text}, options)
 
 
-def _digest(record: dict[str, Any]) -> Digest:
+def _digest(record: dict[str, Any], options: ReadOptions) -> Digest:
     if record.get("id") is not None:
         record["id"] = str(record["id"]).encode(errors="replace").decode()  # a path need not be UTF-8
     if "content" in record:
         record.setdefault("text", record["content"])
+    if UNDECODED.search(written := json.dumps(record, ensure_ascii=False)):
+        raise ValueError(f"It {options.encoding_fault}")
     try:
-        digest = _DIGEST.validate_json(json.dumps(record))
+        digest = _DIGEST.validate_json(written)
     except ValidationError as error:
         raise ValueError(explain(error)) from error
     if digest.error is None and not digest.text.strip() and not digest.notes:
@@ -125,21 +130,24 @@ def check_answers(digest: Digest) -> None:
             raise InputError(f"the answer {pair.answer!r} is not at {pair.start}:{pair.end} of the text")
 
 
-def _from_squad(content: dict[str, Any]) -> list[dict[str, Any]]:
-    try:
-        return [
-            {
-                "id": f"{article['title']}/{number}",
-                "part_of": str(article["title"]),
-                "text": paragraph["context"],
-                "pairs": [_squad_pair(asked) for asked in paragraph["qas"] if asked["answers"]],
-                "unanswered": [asked["question"] for asked in paragraph["qas"] if not asked["answers"]],
-            }
-            for article in content["data"]
-            for number, paragraph in enumerate(article["paragraphs"])
-        ]
-    except (KeyError, TypeError) as error:
-        raise ValueError(f"not in SQuAD's layout ({error!r})") from error
+def _from_squad(articles: list[Any], options: ReadOptions) -> Iterator[Digest]:
+    for count, article in enumerate(articles, 1):
+        place = f"article {count:,}"
+        try:
+            for number, paragraph in enumerate(article["paragraphs"]):
+                place = f"article {count:,}, paragraph {number + 1:,}"
+                record = {
+                    "id": f"{article['title']}/{number}",
+                    "part_of": str(article["title"]),
+                    "text": paragraph["context"],
+                    "pairs": [_squad_pair(asked) for asked in paragraph["qas"] if asked["answers"]],
+                    "unanswered": [asked["question"] for asked in paragraph["qas"] if not asked["answers"]],
+                }
+                yield _digest(record, options)
+        except (KeyError, TypeError, AttributeError) as error:
+            raise ValueError(f"{place}: not in SQuAD's layout ({error!r})") from error
+        except ValueError as error:
+            raise ValueError(f"{place}: {error}") from error
 
 
 def _squad_pair(asked: dict[str, Any]) -> dict[str, Any]:

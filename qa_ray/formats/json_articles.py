@@ -5,7 +5,7 @@ from typing import Any
 
 from qa_ray.errors import InputError
 from qa_ray.formats.feeds import json_feed_item
-from qa_ray.formats.json_values import first_line, json_values
+from qa_ray.formats.json_values import json_values
 from qa_ray.formats.reading import UNDECODED, Content, ReadOptions
 from qa_ray.formats.rows import article_from_text_row, field_in
 from qa_ray.records import Digest, Record
@@ -14,15 +14,11 @@ _WRAPPERS = ("items", "articles", "posts", "results", "data")  # where APIs put 
 
 
 def read_json(content: Content) -> Iterator[Record]:
-    stream = content.text()
-    if UNDECODED.match(start := first_line(stream)) and "\0" in start:
-        raise InputError(f"It {content.options.encoding_fault}")
-    if not start.strip():
-        return
-    unseen = content.options.columns.keys() & {"title", "url"}  # any one object may lack these
-    for place, value in json_values(stream, content.name, content.kind in (".jsonl", ".ndjson"), start):
+    unseen = content.options.columns.keys() - {"text"}  # any one object may lack these
+    for place, value in json_values(content, by_line=content.kind in (".jsonl", ".ndjson")):
         for record in articles_in(place, value, content.options):
-            unseen = {field for field in unseen if getattr(record, field) is None}
+            # An article with no id is given its place.
+            unseen = {field for field in unseen if (getattr(record, field) or place).startswith(place)}
             yield record
     for field in sorted(unseen):
         content.options.say(f'{content.name}: no article has a "{content.options.columns[field]}" field.')
@@ -35,10 +31,12 @@ def articles_in(place: str, value: Any, options: ReadOptions) -> Iterator[Record
         return
     is_feed = "jsonfeed.org" in version if isinstance(version := value.get("version"), str) else False
     for number, item in enumerate(items, 1):
-        if is_feed and isinstance(item, dict):
-            yield json_feed_item(f"{place}:{number}", item)
-        else:
+        if not (is_feed and isinstance(item, dict)):
             yield _article(f"{place}:{number}", item, options)
+        elif any(isinstance(cell, str) and UNDECODED.search(cell) for cell in item.values()):  # cleaning would hide it
+            yield Digest(id=f"{place}:{number}", error=f"The item {options.encoding_fault}")
+        else:
+            yield json_feed_item(f"{place}:{number}", item)
 
 
 def _wrapped(value: Any, options: ReadOptions) -> list[Any] | None:

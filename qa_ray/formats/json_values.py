@@ -8,17 +8,22 @@ from typing import Any, TextIO
 
 from qa_ray import limits
 from qa_ray.errors import InputError
+from qa_ray.formats.reading import Content
 from qa_ray.streams import bounded_lines
 
 Placed = tuple[str, Any]  # the value is an InputError where there is none to be had
 
 
-def json_values(stream: TextIO, name: str, by_line: bool, start: str = "") -> Iterator[Placed]:
-    """An array gives its items. `start` is what has been read of the stream already.
+def json_values(content: Content, by_line: bool) -> Iterator[Placed]:
+    """An array gives its items.
 
     Each is often saved under the suffix of the other, so `by_line` only decides where the content does not.
     """
-    start = start or first_line(stream)
+    stream, name = content.text(), content.name
+    if not (start := _first_line(stream)).strip():
+        return iter(())
+    if "\0" in start[:4]:  # as UTF-16 has
+        raise InputError(f"It {content.options.encoding_fault}")
     if (by_line and start.strip() not in ("[", "{")) or isinstance(_parse(start), dict):
         if not start.endswith(("\n", "\r")):
             next(bounded_lines(stream), None)  # the rest of a first line that is too long
@@ -30,7 +35,7 @@ def json_values(stream: TextIO, name: str, by_line: bool, start: str = "") -> It
     return _items(value, name)
 
 
-def first_line(stream: TextIO) -> str:
+def _first_line(stream: TextIO) -> str:
     """The first line that is not blank, after those that are. If it is too long, its rest is left unread."""
     lines = []
     while line := stream.readline(limits.RECORD_BYTES + 1):

@@ -141,6 +141,13 @@ def test_wrapped_lines_and_decomposed_accents_in_a_page():
     assert unicodedata.normalize("NFC", article.text) == BRIDGE.text
 
 
+def test_a_page_keeps_its_sentences_whole():
+    wrapped = "<br><br>\n".join(textwrap.fill(escape(paragraph), 40) for paragraph in CHOIR.text.split("\n\n"))
+    linked = saved.as_html(CHOIR.text).replace("the tenors", '<span class="link"><a href="/t">the tenors</a></span>')
+    for body in (wrapped, linked):
+        assert read("a.html", f'<html><body><div class="post-body">{body}</div></body></html>')[0].text == CHOIR.text
+
+
 @pytest.mark.parametrize(
     "rows",
     [
@@ -280,11 +287,13 @@ def test_odd_columns_of_parquet_cost_no_more_than_their_rows():
             "One boldly.\n\nTwo\n\nThree, and then the rest of it.",
         ),
         ('<div class="wp-caption"><img src="a"><p>A gull.</p></div><p>One.</p>', "One."),
+        ('[caption id="a"]<img src="a"> A gull.[/caption]One.', "One."),
+        ('<div class="tag-credit-unions"><p>One.</p><p class="photo-credit">Ada Marr</p></div>', "One."),
         ("Fish &amp; chips&#8217; ?a=1&copy=2", "Fish & chips’ ?a=1&copy=2"),
         ("Type <p> or </script>, if 1 < 2.\r\n", "Type <p> or </script>, if 1 < 2.\r\n"),
         (saved.page(CHOIR).decode(), CHOIR.text),
     ],
-    ids=["blocks", "WordPress", "caption", "entities", "no markup", "page"],
+    ids=["blocks", "WordPress", "caption", "shortcode", "credit", "entities", "no markup", "page"],
 )
 def test_a_body_that_holds_html_is_cleaned(body, text):
     assert read("a.json", json.dumps({"content": body}))[0].text == text

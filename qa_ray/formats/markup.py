@@ -13,7 +13,8 @@ _PARTINGS = dict.fromkeys(_BLOCKS, "\n\n") | {"td": " ", "th": " "}
 _NOT_STORY = frozenset(
     ["head", "script", "style", "noscript", "template", "svg", "iframe", "figcaption", "aside", "nav", "button", "form"]
 )
-_CAPTION_CLASS = re.compile(r"caption|credit|byline", re.IGNORECASE)
+_CAPTION_CLASS = re.compile(r"caption|byline|credits?(?![a-z-])", re.IGNORECASE)  # not "tag-credit-unions"
+_CAPTION_SHORTCODE = re.compile(r"\[caption\b[^\[\]]*+\][^\[]*+\[/caption\]")  # in WordPress's exports
 # A lone "<p>" or "</script>" may be what a story is about. Markup closes its elements, or gives them attributes.
 _MARKUP = re.compile(
     rf"</(?:{_INLINE}|{'|'.join(sorted(_BLOCKS))})>|<br\s*/?>|<(?:a|img|p|div|span|iframe)\s+[\w-]+=|^\s*<p>",
@@ -48,6 +49,7 @@ def text_of(fragment: str) -> str:
     """Its paragraphs, with a blank line between them, and without captions or scripts."""
     from lxml import etree
 
+    fragment = _CAPTION_SHORTCODE.sub("\n\n", fragment)
     parser = etree.HTMLParser(target=_Paragraphs(), encoding="utf-8", huge_tree=True)
     return str(etree.fromstring(f"<body>{fragment}".encode(errors="replace"), parser))
 

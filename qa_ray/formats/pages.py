@@ -19,6 +19,8 @@ from qa_ray.records import Article, Digest, Record
 _PAGE_TAG = re.compile(r"<(?:!doctype|html|head|body|title|main|article|nav|footer)[\s>]", re.IGNORECASE)
 _TOO_LARGE = f"The page is over the limit of {limits.RECORD_BYTES:,} bytes."
 _CAPTIONS = "//figcaption"
+_INLINE_LINKS = "//p//span[contains(@class, 'link')]"
+_LINE_WRAP = re.compile(r"(?<=\S)[ \t]*+(?:\r\n?|\n)[ \t]*+(?=\S)")
 _DEEPEST = "/*" * 255  # where the parser gives up, and says nothing
 _TOO_DEEP = "The page's elements are nested too deeply to be read to the end."
 
@@ -53,11 +55,14 @@ def article_from_html(html: str, *, id: str | None = None, title: str | None = N
 
 def _extracted(html: str) -> Article:
     """With a line for each paragraph."""
+    html = _LINE_WRAP.sub(" ", html)  # outside a <p>, trafilatura would begin a paragraph at each
     tree = _trafilatura().load_html(html if "<html" in html.lower() else f"<html>{html}</html>")
     if tree is None:
         return Article(text="")
     if tree.xpath("count(//*)") > limits.PAGE_ELEMENTS:
         raise InputError(f"The page is over the limit of {limits.PAGE_ELEMENTS:,} elements.")
+    for link in tree.xpath(_INLINE_LINKS):
+        del link.attrib["class"]  # or its words would be cut out of their sentence
     found = _trafilatura().bare_extraction(
         tree,
         favor_precision=True,

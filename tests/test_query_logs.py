@@ -51,6 +51,8 @@ COUNTRIES = "".join(f"Land of Example {n},1,20,5%,2\n" for n in range(9))
 SHAPES = {
     "plain.csv": (PLAIN, ROWS),
     "PLAIN.CSV.GZ": (gzip.compress(PLAIN.encode()), ROWS),
+    "columns.parquet.gz": (parquet(RECORDS), ROWS),
+    "whole.parquet.gz": (gzip.compress(parquet(RECORDS)), ROWS),
     "windows.csv": ("\ufeff" + PLAIN.replace("\n", "\r\n\r\n") + ",,\r\n", ROWS),
     "titled.csv": ("Search report,,\nExported 2 May; by the desk,,\n\n" + PLAIN, ROWS),
     "semicolons.csv": ("sep=;\n" + SEMICOLONS, ROWS),
@@ -136,7 +138,18 @@ def test_every_shape_gives_the_same_rows(tmp_path, name):
 
 
 @pytest.mark.parametrize(
-    ("cell", "count"), [("1,234.0", 1234), ("1 234", 1234), ("1.2K", 1200), ("<10", 10), ("N/A", 1), ("", 1), ("0", 0)]
+    ("cell", "count"),
+    [
+        ("1,234.0", 1234),
+        ("1 234", 1234),
+        ("1.2K", 1200),
+        ("<10", 10),
+        ("N/A", 1),
+        ("", 1),
+        ("0", 0),
+        ("1,23,456", 123456),
+        ("0.750", 1),
+    ],
 )
 def test_counts_as_tools_write_them(tmp_path, cell, count):
     assert read(tmp_path, "log.tsv", f"query\tvolume\nwhy\t{cell}\n") == [LogRow(None, "why", count)]

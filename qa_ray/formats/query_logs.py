@@ -16,7 +16,7 @@ NOT_UTF8 = "not UTF-8"
 DAMAGED = "the rest of a damaged file"
 UNREADABLE = (MALFORMED, NOT_UTF8, DAMAGED)
 
-_GROUPED = re.compile(r"(\d{1,3}(?:[,.'’\s]\d{3})+)(?:[.,]00?)?")
+_GROUPED = re.compile(r"([1-9]\d{0,2}(?:,\d\d)*(?:[,.'’\s]\d{3})+)(?:[.,]00?)?")  # India writes 1,23,456
 _NO_COUNT = ("", "-", "n/a", "na", "null", "none", "\\n")
 _POWERS = {"k": "e3", "m": "e6"}
 _LARGEST_COUNT = 10**12  # sums stay within 64 bits

@@ -34,6 +34,7 @@ Row = tuple[int, Sequence[Any] | None]  # its number, and its cells unless it is
 
 _LONGEST_RECORD = 4  # lines; a quoted cell may hold line breaks
 _LONGEST_JSON_LINE = 64_000_000  # a line may be a whole response of 25,000 rows
+_PARQUET = b"PAR1"
 _NAN = re.compile(r'":\s*NaN(?=\s*[,}])')
 _WRAPPERS = ("rows", "d")  # where Search Console's and Bing's APIs put their rows
 
@@ -57,7 +58,7 @@ class Source:
             return kind
         with self.open() as stream:
             start = stream.read(4)
-        return ".parquet" if start == b"PAR1" else ".json" if start[:1] in (b"{", b"[") else ".csv"
+        return ".parquet" if start == _PARQUET else ".json" if start[:1] in (b"{", b"[") else ".csv"
 
     @contextmanager
     def open(self) -> Iterator[Any]:
@@ -69,9 +70,12 @@ class Source:
             if self.member:
                 stream = files.enter_context(files.enter_context(open_zip(stream)).open(self.member))
             path = Path(self.member or self.path)
-            # Parquet seeks, which only gzip's own reader can.
-            is_packed_table = path.name.lower().endswith(".parquet.gz")
-            yield files.enter_context(gzip.open(stream)) if is_packed_table else unpacked(stream, path)
+            if not path.name.lower().endswith(".parquet.gz"):
+                yield unpacked(stream, path)
+            elif stream.peek(4).startswith(_PARQUET):  # the ".gz" tells only how its columns are packed
+                yield stream
+            else:  # Parquet seeks, which only gzip's own reader can
+                yield files.enter_context(gzip.open(stream))
 
 
 def delimited_rows(source: Source, separator: str, width: int | None = None) -> Iterator[Row]:

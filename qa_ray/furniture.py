@@ -18,35 +18,42 @@ _POINTER = re.compile(
     re.IGNORECASE,
 )
 _APPEAL = re.compile(
-    r"\W*(?:(?:sign up|subscribe|follow (?:us|\w+ \w+ on)|editor.s note|(?:additional )?reporting by)\b"
-    r"|contributing:|copyright (?:©|\(c\)|\d)|©|(?:last )?(?:updated|published)\b.{0,30}\d:\d\d)",
+    r"[^\w\"“‘']*(?:(?:sign up|subscribe|editor.s note|additional reporting by)\b"  # but not where someone is quoted
+    r"|(?:you can )?(?:follow (?:us\b|(?:\S+ ){1,3}(?:on (?-i:[A-Z])|at @))|reach (?:him|her) (?:at|on) )"
+    r"|s?he can be reached at |contributing:|copyright (?:©|\(c\)|\d)|©"
+    r"|(?:last )?(?:updated|published)(?: (?:at|on))?(?-i:(?! [a-z])).{0,30}\d:\d\d)",
     re.IGNORECASE,
 )
 _CAPTION = re.compile(
-    r"\W*(?:(?:file )?photo(?:graph)?|image|picture|pictured|caption|video)\s*:|(?-i:FILE\s+[-–—])", re.IGNORECASE
-)
-_CREDIT = re.compile(
-    r"(?:[(/|:]|via)\s*(?:getty images|ap photo|photo by|photo:)|getty images\W*$"
-    r"|(?:[.(]\s*)(?:photo(?:graph)?|image|picture|(?:photo |image )?credit)s?(?::| courtesy)|(?-i:\bREUTERS/)"
-    r"|image copyright|(?:image|toggle|hide) caption|all rights reserved"
-    r"|contributed to this (?:report|story|article)|opinions expressed|(?:article|story|post) was originally published",
+    r"\W*(?:(?:file |cover )?(?:photo(?:graph)?|image)|picture|pictured|graphic|caption|video)\s*:|(?-i:FILE\s+[-–—])",
     re.IGNORECASE,
 )
-_NAME = r"(?:[A-ZÀ-Þ][\w'’.-]*+|de|van|von|la)"
+_CREDIT = re.compile(
+    r"(?:[(/|:]|via)\s*(?:getty images|ap photo|photo by|photo:)|getty images\)?$"
+    r"|(?:[.(]\s*)(?:photo(?:graph)?|image|picture|(?:photo |image )?credit)s?(?::| courtesy)|(?-i:\bREUTERS/)"
+    r"|image copyright|(?:image|toggle|hide) caption|all rights reserved"
+    r"|contributed to this (?:report|story|article)|(?:article|story|post) was originally published"
+    r"|opinions expressed (?:here|in this|by (?:the author|\w+ are)|are)\b",
+    re.IGNORECASE,
+)
+_ACCENTS = "\u0300-\u036f"  # where they are saved apart from their letters
+_NAME = rf"(?:[A-ZÀ-Þ][\w{_ACCENTS}'’.-]*+|de|van|von|la)"
+# Not "Reporting by the Post showed that...".
+_REPORTERS = re.compile(rf"\W*(?i:reporting by)(?: {_NAME})++(?:$|[,;)]| and | in | \w+ by )")
 _BYLINE = re.compile(
     rf"\W*(?:(?:Written|Story|Words|Posted|Edited) by|By|BY):? {_NAME}(?: {_NAME})+"
     rf"(?:(?:[,|/&–— -]++(?:and |for |in |on |the )*+)(?:{_NAME}|\d[\d:]*|\w+(?= (?:corr|rep|edi|wri))"
     r"|correspondents?|reporters?|editor|writers?))*+\W*"
 )
-_CAPITALS = r"[A-ZÀ-Þ][A-ZÀ-Þ.'’/ -]{1,40}[A-ZÀ-Þ.]"
-_PLACE_OR_DAY = r"(?:, [A-Z][\w. ]{1,24}){0,2}"
+_CAPITALS = rf"[A-ZÀ-Þ][A-ZÀ-Þ{_ACCENTS}.'’/ -]{{1,40}}[A-ZÀ-Þ{_ACCENTS}.]"
+_PLACE_OR_DAY = rf"(?:, [A-Z][\w{_ACCENTS}. ]{{1,24}}){{0,2}}(?:, \d{{4}})?"
 _AGENCY = r"\((?:[A-Z][\w.&]*+ ?){1,4}\)"
 _DASH = r"\s?(?:--+|[—–―]|-\s)"
 # "OSLO, Norway (AP) —", "Oslo (CNN)", "(Reuters) -", "Tolbrook, June 9 -"; perhaps after a byline on the same line.
 _DATELINE = re.compile(
     rf"(?:By (?:{_NAME},? |and ){{2,8}}?)?(?:"
     rf"(?:{_CAPITALS}{_PLACE_OR_DAY} ?)?{_AGENCY}{_DASH}"
-    rf"|{_CAPITALS}{_PLACE_OR_DAY}(?:, \d{{4}})?(?:{_DASH}|:(?= [A-Z]))"
+    rf"|{_CAPITALS}{_PLACE_OR_DAY}(?:{_DASH}(?![ -]*[a-z]+\b)|:(?= [A-Z]))"
     rf"|(?:{_NAME},? ){{0,4}}(?:\d+ )?(?:{_AGENCY}{_DASH}|\((?:CNN|AP|AFP|Reuters|UPI)\)(?= ?[A-Z“\"]))"
     rf"|{_NAME}(?: {_NAME})?(?:, {_NAME}(?: \d+)?){{1,2}} (?:--|[—–-]) (?=[A-Z“\"])"
     r"|[A-Z][a-z]{2,8}\.? \d\d?, \d{4} (?:--|[—–-]) "
@@ -70,7 +77,7 @@ def story_parts(text: str) -> dict[Span, Span]:
         context = _flowed(block.of(text)) if block.end - block.start <= _LONGEST_CAPTION else said
         if is_pointer(context) or _CAPTION.match(context) or _CREDIT.search(context):
             continue
-        if _POINTER.match(said) or _APPEAL.match(said) or _CAPTION.match(said) or _BYLINE.fullmatch(said):
+        if any(kind.match(said) for kind in (_POINTER, _APPEAL, _CAPTION, _REPORTERS)) or _BYLINE.fullmatch(said):
             continue
         pointer = _TRAILING_POINTER.search(text, sentence.start, sentence.end)
         # A state's abbreviation may have been taken for a sentence's end, so the paragraph is asked.

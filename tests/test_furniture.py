@@ -38,6 +38,14 @@ def told(text):
         "READ MORE: Gulls are back. Are 300 too many?\n\n",
         "Also read | Gulls are back on the quay.\n\n",
         "(Reporting by Ada Marr; Editing by Jon Witt.)\n\n",
+        "Reporting by Ada Marr in Tolbrook and Jon de Witt.\n\n",
+        "MONDAY, June 9, 2031 (Coast Wire) -- ",
+        "SA\u0303O TOME\u0301 (Coast Wire) - ",
+        "By Zoe\u0308 Marr\n\n",
+        "Follow her on Mastodon: @ada.\n\n",
+        "You can reach him at jon@news.example.\n\n",
+        "Cover image: A crane stands on the quay.\n\n",
+        "A crane stands on the quay. Ada Marr Getty Images\n\n",
     ],
 )
 def test_furniture_is_no_part_of_the_story(before):
@@ -60,6 +68,13 @@ def test_a_closing_link_is_no_part_of_its_sentence():
         "More than 40 ships sank.",
         "Related charges were dropped.",
         "Photographs of the pier sold well.",
+        "Reporting by the Post showed that the pier was unsafe.",
+        "Reporting by Ada Marr showed that the pier was unsafe.",
+        "Updated figures will be released at 4:30 on Friday.",
+        "“Sign up before June,” the mayor urged.",
+        "The opinions expressed at the meeting were mixed.",
+        "The port was sued by Getty Images.",
+        "TBR — the port's railway — lost money.",
     ],
 )
 def test_news_that_looks_like_furniture_is_kept(text):

@@ -11,12 +11,14 @@ import pytest
 from fastapi.testclient import TestClient
 from hypothesis import given
 from hypothesis import strategies as st
+from saved_files import zipped
 from support import EXAMPLES
 
 from qa_ray import limits
 from qa_ray.distributed.chores import Chores
 from qa_ray.distributed.http_api import build_api
-from qa_ray.errors import UnavailableError
+from qa_ray.distributed.uploads import articles_in
+from qa_ray.errors import InputError, UnavailableError
 from qa_ray.formats.digests import FORMATS
 
 NOTICE = "The Tolbrook bridge will close on June 9 for repairs to its main cable."
@@ -184,3 +186,10 @@ def test_with_a_key_only_the_page_and_health_are_open(pipeline):
     assert client.get("/assets/%2e%2e/examples.json").status_code == 404
     for path in ("/v1/summarize", "/v1/read", "/v1/export", "/openapi.json"):
         assert client.post(path).status_code == 401
+
+
+def test_what_a_zips_own_files_unpack_to_counts_towards_the_limit():
+    packed = gzip.compress(json.dumps({"text": NOTICE}).encode() + b" " * 4_000_000)
+    assert articles_in("a.zip", zipped({"a.json.gz": packed}))["articles"]
+    with pytest.raises(InputError, match="unpacks past"):
+        articles_in("a.zip", zipped({f"{number}.json.gz": packed for number in range(13)}))

@@ -1,11 +1,9 @@
 """Articles from wherever they are, in whatever format."""
 
-import io
 import os
 from collections.abc import Iterable, Iterator
 from fnmatch import fnmatch
-from functools import partial
-from pathlib import Path, PurePosixPath
+from pathlib import Path
 from typing import BinaryIO
 
 from qa_ray.errors import InputError
@@ -30,7 +28,7 @@ def read_articles(sources: Source | Iterable[Source], options: ReadOptions = DEF
 
 def read_upload(name: str, content: bytes, options: ReadOptions = DEFAULT_READING) -> Iterator[Record]:
     """The articles of a file that is held in memory. `name` only tells its format: no disk or network is touched."""
-    return read_file(File(name, PurePosixPath(name), partial(io.BytesIO, content)), options)
+    return read_file(File.held(name, content), options)
 
 
 def read_file(file: File, options: ReadOptions) -> Iterator[Record]:

@@ -36,6 +36,10 @@ class File(NamedTuple):
     def local(cls, path: Path) -> File:
         return cls("stdin" if path == STANDARD_INPUT else str(path), path, partial(open_bytes, path))
 
+    @classmethod
+    def held(cls, name: str, content: bytes) -> File:
+        return cls(name, PurePosixPath(name), partial(io.BytesIO, content))
+
     @property
     def kind(self) -> str:
         return kind_of(self.path)

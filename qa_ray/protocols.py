@@ -1,4 +1,4 @@
-"""What the steps ask of a model. A result never depends on the rest of its batch."""
+"""What the steps ask of a model. A result never depends on the other articles of its batch."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -31,6 +31,7 @@ class Prompt:
     answer: Span | None = None  # within `text`
     story: str = ""  # what the article is about, where `text` may not say
     paraphrases: tuple[str, ...] = ()  # the cluster of a question to label
+    group: int = 0  # only prompts of the same group may affect the rounding of its result
 
 
 class Draft(NamedTuple):

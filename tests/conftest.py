@@ -1,10 +1,14 @@
 import json
+import os
 
 import pytest
 from hypothesis import settings
 from support import EXAMPLES
 
 from qa_ray import Article, Pipeline
+
+# Ray's workers would otherwise yield to the other half of the suite, for minutes on end.
+os.environ["RAY_worker_niceness"] = "0"  # noqa: SIM112 (Ray's spelling)
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=200, database=None)
 settings.load_profile("seeded")

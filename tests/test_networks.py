@@ -119,9 +119,11 @@ def test_it_overfits_reloads_and_ignores_its_batch(tmp_path, task, shape):
         assert [text for text, _ in together] == wanted
 
     network, batch = course.blueprint.network().eval(), course.blueprint.lesson().batch(list(examples.values()))
-    with torch.autocast("cpu", torch.bfloat16):
-        rough = network(**batch)
-    rough.backward()
+    # oneDNN's LSTM refuses bf16 on a CPU that lacks it, where torch's own still runs.
+    with torch.backends.mkldnn.flags(enabled=bool(torch.cpu.get_capabilities().get("avx512_bf16"))):
+        with torch.autocast("cpu", torch.bfloat16):
+            rough = network(**batch)
+        rough.backward()
     assert rough.item() == pytest.approx(network(**batch).item(), rel=0.05)
     assert all(weight.grad is None or weight.grad.isfinite().all() for weight in network.parameters())
 

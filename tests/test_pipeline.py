@@ -73,10 +73,12 @@ def test_a_digest_does_not_depend_on_its_batch(pipeline, articles, digests):
     assert list(pipeline.summarize_many(articles[::-1] * 2, attention=True)) == digests[::-1] * 2
 
 
-def test_a_prompt_of_any_length_gets_the_same_drafts_in_a_batch(ferry):
-    generator = Models(ModelSettings()).generator("labels")
-    prompts = [Prompt("labels", " ".join(ferry.split()[:length])) for length in (*range(1, 30), 45, 60, 120)]
-    assert generator.generate(prompts, 3) == [generator.generate([prompt], 3)[0] for prompt in prompts]
+def test_a_group_of_prompts_gets_the_same_drafts_beside_others_and_on_any_cores(ferry):
+    one, three = (Models(ModelSettings(threads=threads)).generator("labels") for threads in (1, 3))
+    lengths = (*range(1, 30, 3), 45, 120)
+    prompts = [Prompt("labels", " ".join(ferry.split()[:length]), group=n % 3) for n, length in enumerate(lengths)]
+    together = three.generate(prompts, 3)
+    assert [together[group::3] for group in range(3)] == [one.generate(prompts[group::3], 3) for group in range(3)]
 
 
 def test_the_headline_does_not_depend_on_the_title(pipeline, articles, digests):

@@ -25,9 +25,7 @@ from qa_ray.vectors import products
 
 HEAD = "head.safetensors"
 _BATCH_TOKENS = 1300  # larger batches fall out of a CPU's cache
-# Padding changes the result for a source shorter than a vector register (16 floats with AVX-512), so
-# short sources are batched only with others of their length.
-_SAFE_TO_PAD = 17
+_SOURCE_TOKENS = 800  # fewer, so that one article's questions keep two cores busy
 _CUBLAS = "libcublas.so.12"
 
 
@@ -100,18 +98,23 @@ class Translator:
 
     def __init__(self, folder: Path, threads: int) -> None:
         self._model = ctranslate2.Translator(str(folder), device(), inter_threads=threads, intra_threads=1)
-        self._threads = threads
 
-    def run(self, sources: Sequence[list[str]], beams: int, longest: int) -> list[list[tuple[list[str], float]]]:
-        """Each source's best `beams` outputs, with their mean log probabilities."""
-        groups = defaultdict(list)
-        for index, source in enumerate(sources):
-            groups[min(len(source), _SAFE_TO_PAD)].append(index)
+    def run(
+        self, sources: Sequence[list[str]], groups: Sequence[int], beams: int, longest: int
+    ) -> list[list[tuple[list[str], float]]]:
+        """Each source's best `beams` outputs, with their mean log probabilities.
+
+        Padding changes the rounding, so a batch depends on one group's sources alone, and not on the number of cores.
+        """
+        members = defaultdict(list)
+        for index, group in enumerate(groups):
+            members[group].append(index)
         pending: dict[int, ctranslate2.AsyncTranslationResult] = {}
-        for group in groups.values():
+        for indexes in members.values():
+            batches = math.ceil(sum(len(sources[index]) for index in indexes) / _SOURCE_TOKENS)
             started = self._model.translate_batch(
-                [sources[index] for index in group],
-                max_batch_size=self._batch_size([len(sources[index]) for index in group], alone=len(groups) == 1),
+                [sources[index] for index in indexes],
+                max_batch_size=math.ceil(len(indexes) / batches),
                 beam_size=beams,
                 num_hypotheses=beams,
                 max_decoding_length=longest,
@@ -119,12 +122,6 @@ class Translator:
                 return_scores=True,
                 asynchronous=True,
             )
-            pending.update(zip(group, started, strict=True))
+            pending.update(zip(indexes, started, strict=True))
         results = (pending[index].result() for index in range(len(sources)))
         return [list(zip(result.hypotheses, result.scores, strict=True)) for result in results]
-
-    def _batch_size(self, lengths: list[int], alone: bool) -> int:
-        """Even batches that fit the cache and, unless other groups keep them busy, give each core one."""
-        cores = self._threads if alone else 1
-        batches = cores * math.ceil(sum(lengths) / (_BATCH_TOKENS * cores))
-        return math.ceil(len(lengths) / batches)

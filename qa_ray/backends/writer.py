@@ -60,5 +60,5 @@ class Writer:
                 for tokens, score in found
                 if len(tokens) < LONGEST_OUTPUT  # the rest were cut short
             ]
-            for found in self._translator.run(sources, drafts, LONGEST_OUTPUT)
+            for found in self._translator.run(sources, [prompt.group for prompt in prompts], drafts, LONGEST_OUTPUT)
         ]

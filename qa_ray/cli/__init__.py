@@ -36,6 +36,8 @@ def main() -> None:
     os.environ.setdefault("TOKENIZERS_PARALLELISM", "false")
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # clean up as after Ctrl-C
     try:
+        if sys.stdout is None:
+            raise InputError("Standard output is closed.")
         app(prog_name="qa-ray")
     except (QaRayError, OSError) as error:
         say(f"Error: {error}")

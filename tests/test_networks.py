@@ -120,7 +120,7 @@ def test_it_overfits_reloads_and_ignores_its_batch(tmp_path, task, shape):
 
     network, batch = course.blueprint.network().eval(), course.blueprint.lesson().batch(list(examples.values()))
     # oneDNN's LSTM refuses bf16 on a CPU that lacks it, where torch's own still runs.
-    with torch.backends.mkldnn.flags(enabled=bool(torch.cpu.get_capabilities().get("avx512_bf16"))):
+    with torch.backends.mkldnn.flags(bool(torch.cpu.get_capabilities().get("avx512_bf16")), allow_tf32=None):
         with torch.autocast("cpu", torch.bfloat16):
             rough = network(**batch)
         rough.backward()

@@ -1,5 +1,6 @@
 """Sentences and words, with offsets."""
 
+import math
 import re
 import unicodedata
 from bisect import bisect_right
@@ -97,7 +98,10 @@ def paragraphs(text: str) -> Iterator[Span]:
     """Runs of text between blank lines, and between line breaks that are not mere wrapping."""
     for block in _BLOCK.finditer(text):
         lines = list(_LINE.finditer(text, *block.span()))
-        width = min(72, max(len(line[0]) for line in lines))
+        lengths = [len(line[0]) for line in lines]
+        # Where most of the text is in long lines, it is not wrapped, and two short ones are headings or captions.
+        is_wrapped = 2 * sum(length for length in lengths if length > _WIDEST_WRAP) < sum(lengths)
+        width = min(72, max(lengths)) if is_wrapped else math.inf
         start = block.start()
         for line, following in pairwise(lines):
             if not _wraps(line[0].rstrip(), following[0], width):
@@ -106,7 +110,7 @@ def paragraphs(text: str) -> Iterator[Span]:
         yield Span(start, block.end())
 
 
-def _wraps(line: str, following: str, width: int) -> bool:
+def _wraps(line: str, following: str, width: float) -> bool:
     if following[0].islower() or line.endswith(","):
         return True
     is_full = len(line) + len(following.split()[0]) >= 0.8 * width

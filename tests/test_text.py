@@ -72,6 +72,11 @@ def test_wrapping_changes_no_sentence(ferry, width, line_end):
     assert split(wrapped) == split(ferry)
 
 
+def test_paragraphs_may_be_parted_by_one_line_break(ferry):
+    text = f"The old ferry Marigold at her berth in Port Averly on Monday evening\n\nA long wait\n\n{ferry}"
+    assert split(text.replace("\n\n", "\n")) == split(text)
+
+
 def test_words_keep_their_inner_marks():
     text = "AT&T's $3.5 anti-bias, 8,000 (U.S.) 12% 2-1."
     assert [word.of(text) for word in words(text)] == ["AT&T's", "$3.5", "anti-bias", "8,000", "U.S.", "12%", "2-1"]

@@ -13,7 +13,7 @@ from qa_ray.distributed.cluster import ray_cluster
 with ray_cluster(None):
     import ray
 
-    print(worker := ray.get(ray.remote(lambda: os.getpid()).remote()), flush=True)
+    print(worker := ray.get(ray.remote(lambda: os.getpid()).remote()), file=sys.__stdout__, flush=True)
     os.kill(worker, signal.SIGSTOP)
     sys.stdin.read()
 """

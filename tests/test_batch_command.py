@@ -53,7 +53,7 @@ def test_batch_gives_the_same_digests_as_python_and_a_record_for_each_bad_row(ex
     assert done.returncode == 1
     assert read_corpus(output)[:4] == digests
     odd, number, short, nameless = read_parquet(output / "part-00001.parquet")
-    assert odd == {"id": "odd", "error": "The text must be a string, not int."}
+    assert odd == {"id": "odd", "error": f"{source / 'a.jsonl'}:5: The text must be a string, not int."}
     assert "Expected a JSON object" in number["error"]
     assert (short["id"], short["pairs"], nameless["id"]) == ("ferry", [], f"{source / 'b.parquet'}:1")
     pairs = sum(len(digest.pairs) for digest in digests) + len(nameless["pairs"])

@@ -61,7 +61,9 @@ def ray_cluster(address: str | None, quiet: bool = False, metrics_port: int | No
     if address is None:
         if "ray" in sys.modules:
             raise QaRayError("Ray was imported before its private settings could be applied.")
-        os.environ.update(private_environment())
+        # It has no dashboard. Ray Train would ask that of any other Ray on this machine whether its run is
+        # still alive, and end the run when that one had never heard of it.
+        os.environ.update(private_environment(), RAY_API_SERVER_ADDRESS="disabled://")
     import ray
 
     with redirect_stdout(sys.stderr):  # or Ray would tell of a lost worker among our data
@@ -75,7 +77,7 @@ def ray_cluster(address: str | None, quiet: bool = False, metrics_port: int | No
                 ray.init("local", logging_level=logging.ERROR, **alone)
             else:
                 try:
-                    ray.init(address, logging_level=logging.ERROR)
+                    ray.init(address, logging_level=logging.ERROR, log_to_driver=not quiet)
                 except ValueError as error:
                     raise InputError(
                         f"Give Ray's address as HOST:PORT or auto, not the dashboard's. {error}"

@@ -13,6 +13,7 @@ from pathlib import Path
 import httpx
 import pytest
 import yaml
+from ray.dashboard.modules.dashboard_sdk import parse_cluster_info
 from ray.dashboard.utils import get_address_for_submission_client
 from starlette.requests import Request
 from support import EXAMPLES, QA_RAY, ROOT, free_port, is_alive, run, titled, until_ctrl_c, wait_until
@@ -207,7 +208,8 @@ class TestServeCommand:
         assert Path(settings["HOME"], "ray_bootstrap_config.yaml").exists()
         assert (settings["RAY_AUTH_MODE"], settings["RAY_USAGE_STATS_ENABLED"]) == ("token", "0")
         monkeypatch.setenv("RAY_API_SERVER_ADDRESS", settings["RAY_API_SERVER_ADDRESS"])
-        assert get_address_for_submission_client(None) == "disabled://"  # and not another Ray's dashboard
+        with pytest.raises(RuntimeError, match="no-dashboard"):  # so that it asks no other Ray's, and no host
+            parse_cluster_info(get_address_for_submission_client(None).rstrip("/"))
         connections = [connection for process in filter(is_alive, family) for connection in process.net_connections()]
         assert {c.raddr.ip.removeprefix("::ffff:") for c in connections if c.raddr} <= {"127.0.0.1", "::1"}
         assert {c.laddr.ip for c in connections if c.laddr.port == server[1].base_url.port} == {"127.0.0.1"}

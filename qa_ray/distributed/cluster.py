@@ -62,8 +62,8 @@ def ray_cluster(address: str | None, quiet: bool = False, metrics_port: int | No
         if "ray" in sys.modules:
             raise QaRayError("Ray was imported before its private settings could be applied.")
         # It has no dashboard. Ray Train would ask that of any other Ray on this machine whether its run is
-        # still alive, and end the run when that one had never heard of it.
-        os.environ.update(private_environment(), RAY_API_SERVER_ADDRESS="disabled://")
+        # still alive, and end the run when that one had never heard of it. Ray refuses an unknown scheme.
+        os.environ.update(private_environment(), RAY_API_SERVER_ADDRESS="no-dashboard://none")
     import ray
 
     with redirect_stdout(sys.stderr):  # or Ray would tell of a lost worker among our data

@@ -60,6 +60,8 @@ def test_a_killed_first_run_then_two_at_once_leave_one_good_model(tmp_path, monk
 
 def test_with_no_network_the_message_says_what_to_do(tmp_path):
     closed = f"http://127.0.0.1:{free_port()}"
-    done = run("download", QA_RAY_CACHE=str(tmp_path), HF_HUB_CACHE=str(tmp_path / "hub"), HF_ENDPOINT=closed)
+    hub = {"HF_HUB_CACHE": str(tmp_path / "hub"), "HF_ENDPOINT": closed, "HF_HUB_ETAG_TIMEOUT": "1500000000"}
+    done = run("download", QA_RAY_CACHE=str(tmp_path), **hub)
     assert done.returncode == 1
+    assert "OverflowError" not in done.stderr
     assert "run `qa-ray download` once" in done.stderr

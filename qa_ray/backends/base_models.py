@@ -8,6 +8,8 @@ from qa_ray.errors import ModelError
 from qa_ray.files import file_hash
 
 _FILES = ["config.json", "model.safetensors", "tokenizer.json", "tokenizer_config.json", "special_tokens_map.json"]
+# Seconds. Some mirrors have users set a timeout of years, which overflows in the hub's HTTP client.
+_LONGEST_WAIT = 86_400
 
 
 class Base(BaseModel):
@@ -28,10 +30,11 @@ class Base(BaseModel):
         return Base(name=str(folder.resolve()), revision=revision), folder
 
     def _download(self) -> Path:
-        from huggingface_hub import snapshot_download
+        from huggingface_hub import constants, snapshot_download
         from huggingface_hub.utils.tqdm import disable_progress_bars
 
         disable_progress_bars()  # it draws one even for files that it has
+        constants.HF_HUB_ETAG_TIMEOUT = min(constants.HF_HUB_ETAG_TIMEOUT, _LONGEST_WAIT)
         try:
             return Path(snapshot_download(self.name, revision=self.revision, allow_patterns=_FILES))
         except Exception as error:  # the hub's, its HTTP client's and the disk's share no base class

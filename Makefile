@@ -4,22 +4,23 @@ BIN := $(VENV)/bin
 READY := $(VENV)/.installed
 EXTRAS := dev,$(shell nvidia-smi -L >/dev/null 2>&1 && echo gpu || echo cpu)
 
-.PHONY: demo test test-training test-the-rest lint install weights
+.PHONY: demo test test-first-half test-second-half lint install weights
 
 demo: $(READY)
 	@$(BIN)/qa-ray summarize examples/ferry.txt
 
 # Much of the time goes on starting processes, on one core, so two halves run side by side.
-TRAINING_TESTS := tests/test_train_command.py tests/test_training.py tests/test_networks.py
+FIRST_HALF := tests/test_train_command.py tests/test_training.py tests/test_networks.py \
+	tests/test_fairness.py tests/test_bundles.py
 
 test: $(READY)
-	@$(MAKE) --no-print-directory -j2 --keep-going test-training test-the-rest
+	@$(MAKE) --no-print-directory -j2 --keep-going test-first-half test-second-half
 
-test-training: $(READY)
-	$(BIN)/pytest -q $(TRAINING_TESTS)
+test-first-half: $(READY)
+	$(BIN)/pytest -q $(FIRST_HALF)
 
-test-the-rest: $(READY)
-	$(BIN)/pytest -q $(addprefix --ignore=,$(TRAINING_TESTS))
+test-second-half: $(READY)
+	$(BIN)/pytest -q $(addprefix --ignore=,$(FIRST_HALF))
 
 lint: $(READY)
 	$(BIN)/ruff check .

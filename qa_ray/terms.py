@@ -42,6 +42,11 @@ def is_function_word(term: str, opens: bool = False) -> bool:
     return (term[0].lower() + term[1:] if opens else term) in FUNCTION_WORDS
 
 
+def is_past(word: str) -> bool:
+    """By its form alone, so "red" and "men" pass too."""
+    return word.endswith("ed") or word in _IRREGULAR
+
+
 def content_stems(text: str) -> set[str]:
     """What a text is about, loosely: for telling whether two texts say the same."""
     found = terms(text)

@@ -78,6 +78,23 @@ def test_repeats(question, answer, fault):
 
 
 @pytest.mark.parametrize(
+    ("question", "answer", "fault"),
+    [
+        ("Why will the Tolbrook bridge close?", "a frayed cable", None),
+        ("Why will the Tolbrook bridge close?", "the town's only crossing", checks.WRONG_KIND),
+        ("When will the Tolbrook bridge close?", "three weeks", None),
+        ("How long will the Tolbrook bridge close?", "three weeks", checks.WRONG_KIND),
+        ("How much do engineers owe Tolbrook?", "so much", checks.WRONG_KIND),
+        ("When will engineers owe Tolbrook?", "so much", checks.WRONG_KIND),
+    ],
+)
+def test_an_answer_is_of_the_kind_that_is_asked_for(question, answer, fault):
+    text = "The Tolbrook bridge, the town's only crossing, will close in three weeks because of a frayed cable."
+    text += " Engineers owe so much."
+    assert checks.story_fault(question, Span(text.index(answer), text.index(answer) + len(answer)), text) == fault
+
+
+@pytest.mark.parametrize(
     ("proposed", "bounded"),
     [
         ("$84 million", "$84 million"),
@@ -110,6 +127,8 @@ def test_answers_are_well_bounded(proposed, bounded):
         ("Why is Port Averly replacing its ferries?", "Port Averly ferry replacement reason", True),
         ("When did Ada Quill die?", "Ada Quill's death date", True),
         ("Who confirmed Ada Quill's death?", "Ada Quill's death cause", False),
+        ("How many times did councillors ask Quill?", "number of councillors asking Quill", False),
+        ("How many ferries has Tolbrook lost?", "number of Tolbrook ferries lost", True),
         ("Who did Ada Quill meet?", "Quill meeting date", False),
         ("Which towns have not banned fireworks?", "towns that banned fireworks", False),
         ("Which towns have banned fireworks?", "towns that allowed fireworks", False),
@@ -123,9 +142,10 @@ def test_fair_labels(question, label, fair):
 @pytest.mark.parametrize(
     ("question", "label"),
     [
-        ("When did May resign?", "May resign date"),
-        ("How many ferries are out of service?", "number of ferries out of service"),
-        ("Who scored the winning goal?", "who scored winning goal"),
+        ("When did May resign?", "when did May resign"),
+        ("How many ferries are out of service?", "how many ferries are out of service"),
+        ("Who scored the winning goal?", "who scored the winning goal"),
+        ("Tolbrook voted for whom?", "Tolbrook voted for whom"),
     ],
 )
 def test_plain_labels(question, label):

@@ -7,7 +7,9 @@ from itertools import pairwise
 
 from qa_ray.grounding import vocabulary
 from qa_ray.protocols import WritingTask
-from qa_ray.records import Pair
+from qa_ray.records import Pair, Span
+from qa_ray.summarize.fairness import drops_a_qualifier, misquotes
+from qa_ray.summarize.kinds import fits
 from qa_ray.terms import content_stems, terms
 from qa_ray.text import answer_words, same_answer
 
@@ -15,6 +17,8 @@ INVENTED = "used words that the article lacks"
 MALFORMED = "were malformed"
 UNCLEAR = "made no sense without the article"
 GIVES_AWAY = "gave the answer away"
+UNFAIR = "were unfair to the story"
+WRONG_KIND = "asked for another kind of answer"
 REPEATS = "repeated another pair"
 DOUBTFUL = "scored too low"
 NOT_FOUND_AGAIN = "were not answered by their span"
@@ -54,6 +58,17 @@ def question_fault(question: str, answer: str, text: str) -> str | None:
     if len(answered & asked) > len(answered - asked) or _contains(question, answer):
         return GIVES_AWAY
     return None
+
+
+def story_fault(question: str, answer: Span, text: str) -> str | None:
+    """Of a question that is well worded, and yet not what its sentence answers."""
+    if drops_a_qualifier(question, text, answer) or misquotes(question, text, answer):
+        return UNFAIR
+    return None if fits(question, text, answer) else WRONG_KIND
+
+
+def headline_fault(headline: str, text: str) -> str | None:
+    return wording_fault(headline, "headlines", text) or (UNFAIR if drops_a_qualifier(headline, text) else None)
 
 
 def repeat_fault(question: str, answer: str, kept: Iterable[Pair]) -> str | None:

@@ -3,22 +3,22 @@
 import math
 
 from qa_ray.protocols import Draft
+from qa_ray.summarize.kinds import kind_of
 
 # A logistic regression on model-labelled pairs. benchmarks/calibrate.py remakes it.
-WEIGHTS = {"bias": 1.07, "fluency": 2.05, "total_fluency": 3.19, "agreement": 0.14, "asks_why_or_how": -0.33}
+WEIGHTS = {"bias": 1.32, "fluency": 2.59, "total_fluency": 2.78, "agreement": 0.14, "asks_why_or_how": -0.48}
 
 
 def features(question: Draft, agreement: float) -> dict[str, float]:
     """`agreement` is the share of the reader's probability that fell on the answer."""
     words = question.text.split()
     agreement = min(max(agreement, 0.001), 0.999)
-    asks_how = words[0] == "How" and words[1] not in ("many", "much", "long", "old", "far", "big")
     return {
         "bias": 1.0,
         "fluency": question.score,
         "total_fluency": question.score * len(words) / 10,
         "agreement": math.log(agreement / (1 - agreement)),
-        "asks_why_or_how": float(words[0] == "Why" or asks_how),
+        "asks_why_or_how": float(kind_of(question.text) in ("reason", "manner")),
     }
 
 

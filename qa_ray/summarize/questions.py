@@ -81,12 +81,14 @@ def ask(generator: Generator, spans: Sequence[tuple[Digest, Span]]) -> list[Atte
     attempts = []
     written = write(generator, [(digest, question_prompt(digest, span)) for digest, span in spans])
     for (digest, span), drafts in zip(spans, written, strict=True):
-        each = [
-            Attempt(digest, span, d, checks.question_fault(d.text, span.of(digest.text), digest.text)) for d in drafts
-        ]
+        each = [Attempt(digest, span, draft, _fault(draft.text, span, digest.text)) for draft in drafts]
         best = min(each, key=lambda attempt: attempt.fault is not None)
         attempts.append(replace(best, drafts=tuple(draft.text for draft in drafts)))
     return attempts
+
+
+def _fault(question: str, span: Span, text: str) -> str | None:
+    return checks.question_fault(question, span.of(text), text) or checks.story_fault(question, span, text)
 
 
 def _next_spans(digest: Digest, tried: list[Attempt]) -> Sequence[Span]:

@@ -10,6 +10,7 @@ import time
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+import httpx
 import psutil
 
 ROOT = Path(__file__).parents[1]
@@ -59,6 +60,18 @@ def wait_until(condition, seconds=180):
     while not condition():
         assert time.monotonic() < deadline, "gave up waiting"
         time.sleep(0.1)
+
+
+def healthy_client(port, process):
+    client = httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=120, trust_env=False)
+
+    def is_healthy():
+        assert is_alive(process)
+        with suppress(httpx.TransportError):
+            return client.get("/healthz").status_code == 200
+
+    wait_until(is_healthy)
+    return client
 
 
 def kill_all(process):

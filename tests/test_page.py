@@ -3,14 +3,12 @@
 import json
 import os
 import shutil
-from contextlib import suppress
 from dataclasses import replace
 
-import httpx
 import pytest
 from hatchling.builders.wheel import WheelBuilder
 from playwright.sync_api import expect, sync_playwright
-from support import EXAMPLES, QA_RAY, ROOT, free_port, is_alive, until_ctrl_c, wait_until
+from support import EXAMPLES, QA_RAY, ROOT, free_port, healthy_client, until_ctrl_c, wait_until
 
 from qa_ray import web
 from qa_ray.formats.corpora import read_corpus
@@ -55,13 +53,7 @@ def browser():
 def address(browser, pipeline):
     port = free_port()
     with until_ctrl_c([*QA_RAY, "serve", f"--port={port}"], QA_RAY_API_KEY=KEY) as process:
-
-        def is_healthy():
-            assert is_alive(process)
-            with suppress(httpx.TransportError):
-                return httpx.get(f"http://127.0.0.1:{port}/healthz", trust_env=False).status_code == 200
-
-        wait_until(is_healthy)
+        healthy_client(port, process).close()
         yield f"http://127.0.0.1:{port}/"
 
 

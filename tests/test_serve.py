@@ -7,7 +7,6 @@ import signal
 import socket
 import subprocess
 from concurrent.futures import ThreadPoolExecutor, as_completed
-from contextlib import suppress
 from pathlib import Path
 
 import httpx
@@ -16,7 +15,7 @@ import yaml
 from ray.dashboard.modules.dashboard_sdk import parse_cluster_info
 from ray.dashboard.utils import get_address_for_submission_client
 from starlette.requests import Request
-from support import EXAMPLES, QA_RAY, ROOT, free_port, is_alive, run, titled, until_ctrl_c, wait_until
+from support import EXAMPLES, QA_RAY, ROOT, free_port, healthy_client, is_alive, run, titled, until_ctrl_c, wait_until
 
 from qa_ray.distributed import access
 from qa_ray.distributed.cluster import private_environment
@@ -24,18 +23,6 @@ from qa_ray.formats.corpora import read_corpus
 from qa_ray.summarize.pipeline import STEPS
 
 pytestmark = pytest.mark.usefixtures("pipeline")
-
-
-def healthy_client(port, process):
-    client = httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=120, trust_env=False)
-
-    def is_healthy():
-        assert is_alive(process)
-        with suppress(httpx.TransportError):
-            return client.get("/healthz").status_code == 200
-
-    wait_until(is_healthy)
-    return client
 
 
 def request_for(article):

@@ -168,7 +168,8 @@ def main() -> None:
     options.runs.mkdir(parents=True, exist_ok=True)
     results = json.loads(options.results.read_bytes()) if options.results.exists() else {}
 
-    if waiting := list(rows_to_run(results, options)):
+    # The longest first, so that no core is left with one at the end.
+    if waiting := sorted(rows_to_run(results, options), key=lambda row: -json.loads(row.recipe)["epochs"]):
         texts = [data_file(name, options) for name in VECTOR_TEXTS]
         if not options.vectors:
             train("embeddings", VECTOR_SETTINGS, texts, options.runs / "vectors", options)

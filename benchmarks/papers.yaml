@@ -64,15 +64,13 @@ reader:
     QANet:
       settings: {epochs: 1}
       paper: {f1: about 81}
-    QANet, for longer:
-      paper: {f1: about 81}
 
 headlines:
   task: headlines
   train: news/headlines-train.jsonl.gz
   test: news/headlines-dev.jsonl.gz
   figures: {rouge1: ROUGE-1, rouge2: ROUGE-2}
-  settings: {epochs: 4}
+  settings: {epochs: 3}
   rows:
     Baseline:
       settings: {shape: {cell: window, attention: none}}
@@ -104,3 +102,8 @@ headlines:
     Bidirectional-RNN 2:
       settings: {shape: {cell: rnn, layers: 2, bidirectional: true, attention: none}}
       paper: {rouge1: 10.85, rouge2: 2.12}
+    A-RNN-LSTM 4, for longer:
+      settings: {epochs: 12}
+      paper: {rouge1: 20.52, rouge2: 5.48}
+    A-RNN-LSTM 4 + Copy (not in the paper):
+      settings: {shape: {copying: true}}
